@@ -1,0 +1,29 @@
+"""Small pieces of the sentences that notes and errors are made of."""
+
+from collections.abc import Sequence
+
+_LONGEST_QUOTE = 60
+
+
+def quoted(text: object) -> str:
+    """A user's text in quotation marks, on one line, and cut short if it is long."""
+    line = " ".join(str(text)[: 2 * _LONGEST_QUOTE].split())
+    return f"“{line}”" if len(line) <= _LONGEST_QUOTE else f"“{line[: _LONGEST_QUOTE - 1]}…”"
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """ "a, b and c", or "a, b and 7 more"."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def named(names: Sequence[object], most: int = 5) -> str:
+    """The same list with each name in quotation marks."""
+    return listed([quoted(name) for name in names], most)
+
+
+def counted(count: int, noun: str) -> str:
+    """ "1 row", "1,200 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
