@@ -1,8 +1,17 @@
 """A table as the reader hands it over."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
+
+
+@dataclass(frozen=True)
+class Style:
+    """How numbers and dates are written where a cell could be read two ways. None means not known."""
+
+    decimal: str | None = None  # "." or ","
+    day_first: bool | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,3 +26,6 @@ class Table:
     name: str = "table"
     notes: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()  # what a bundled table suggests; empty means the last column
+    sheets: tuple[str, ...] = ()  # a workbook's sheets, with the one that was read first
+    styles: Mapping[str, Style] = field(default_factory=dict)  # a second file is read in the same way
+    as_written: pd.DataFrame | None = None  # a second file's untouched cells, to hand back whole

@@ -1,0 +1,193 @@
+"""Cut a grid down to its data: no titles, repeated headers, totals, footnotes or empty rows and columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from treeschool.data.reading.categories import cleaned
+from treeschool.data.reading.grid import HEAD_ROWS, Grid, Mask, Places, as_mask, matches, trimmed
+from treeschool.data.reading.header import Row, continues_header, find_header, holds_values, is_value
+from treeschool.data.reading.numbers import parse_numbers
+from treeschool.data.wording import counted, listed, quoted
+from treeschool.errors import TreeschoolError
+
+_TOTAL = r"(?i) *(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totaal|totale|итого|合计|合計|总计) *:? *"
+_SUMMARY = rf"{_TOTAL}|totals? .*|.* total|average|mean"
+_LAST_ROWS = 10
+_MOST_TOTALS = 10_000
+
+
+def cut_to_body(grid: Grid, header: int | None, known: Sequence[str] = ()) -> None:
+    """Leave only data rows in the grid, and set its names. `header` is a line number, or 0 for none."""
+    data = np.ones(len(grid.lines), dtype=bool)
+    data[_rows_equal_to(grid, [""] * len(grid.columns))] = False
+    if not data.any():
+        raise TreeschoolError("The file is empty.")
+    empty = ~data
+    places = np.flatnonzero(data)
+    first, has_names = _first_row(grid, places, header, known)
+    _leave_out(grid, data, places[places < first], "above the table")
+    names = grid.rows([first])[0] if has_names else [""] * len(grid.columns)
+    if has_names:
+        data[first] = False
+        _leave_out_other_headers(grid, data, names)
+    else:
+        grid.notes.append("There is no header row, so the columns are called Column 1, Column 2 and so on.")
+    if data.any():
+        _leave_out_endings(grid, data)
+    if data.any() and grid.widths is not None:
+        names = _settle_widths(grid, grid.widths, data, names, first if has_names else None, bool(known))
+    if not data.any():
+        raise TreeschoolError("The file has a header but no rows of data.")
+    if skipped := int(empty[first:].sum()):
+        grid.notes.append(f"Skipped {counted(skipped, 'empty row')}.")
+    grid.keep(data)
+
+    used = [bool(name) or _has_text(grid, place) for place, name in enumerate(names)]
+    if not all(used):
+        grid.notes.append(f"Skipped {counted(used.count(False), 'empty column')}.")
+    grid.columns = [column for column, use in zip(grid.columns, used, strict=False) if use]
+    grid.names = [name for name, use in zip(names, used, strict=True) if use]
+
+
+def _has_text(grid: Grid, place: int) -> bool:
+    column = grid.columns[place]
+    return any(as_mask(pc.not_equal(trimmed(part), "")).any() for part in (column.slice(0, 100), column))
+
+
+def _first_row(grid: Grid, places: Places, header: int | None, known: Sequence[str]) -> tuple[int, bool]:
+    if header is None:
+        head = places[:HEAD_ROWS]
+        place, has_names = find_header(grid.rows(head), grid.lines[head].tolist(), known)
+        return int(head[place]), has_names
+    if header == 0:
+        return int(places[0]), False
+    found = places[grid.lines[places] == header]
+    if len(found) == 0:
+        raise TreeschoolError(f"The header cannot be {grid.line_word} {header:,}, which is empty or absent.")
+    return int(found[0]), True
+
+
+def _rows_equal_to(grid: Grid, row: Row) -> Places:
+    """Each column narrows the search, so most files are settled by their first."""
+    places = np.arange(len(grid.lines))
+    for column, cell in zip(grid.columns, row, strict=True):
+        cells = column if len(places) == len(column) else column.take(places)
+        places = places[as_mask(pc.equal(trimmed(cells), cell))]
+        if len(places) == 0:
+            break
+    return places
+
+
+def _lines(grid: Grid, places: Sequence[int] | Places) -> str:
+    return f"{grid.line_word}{'s' * (len(places) > 1)} {listed(grid.lines[list(places)].tolist())}"
+
+
+def _leave_out(grid: Grid, data: Mask, places: Sequence[int] | Places, why: str) -> None:
+    if len(places):
+        data[list(places)] = False
+        start = quoted(", ".join(filter(None, grid.rows(places[:1])[0][:8])))
+        grid.notes.append(f"Left out {_lines(grid, places)}, {why}: {start}.")
+
+
+def _leave_out_other_headers(grid: Grid, data: Mask, names: Row) -> None:
+    repeats = _rows_equal_to(grid, names)
+    repeats = repeats[data[repeats]]
+    if len(names) == 1 or len(repeats) > max(1, data.sum() / 2):
+        repeats = repeats[:0]
+    _leave_out(grid, data, repeats, "the header again")
+    if 0 < len(repeats) <= _MOST_TOTALS and len(names) > 2:
+        above = repeats[data[repeats - 1]] - 1
+        titles = [place for place, row in zip(above, grid.rows(above), strict=True) if _is_remark(row)]
+        _leave_out(grid, data, titles, "a title")
+    for _ in range(2):
+        head = np.flatnonzero(data)[:HEAD_ROWS]
+        rows = grid.rows(head)
+        if not rows or len(names) == 1 or not continues_header(rows[0], rows[1:]):
+            break
+        _leave_out(grid, data, head[:1], "units or a second header")
+
+
+def _is_remark(row: Row) -> bool:
+    return bool(row[0]) and not any(row[1:]) and not is_value(row[0])
+
+
+def _leave_out_endings(grid: Grid, data: Mask) -> None:
+    places = np.flatnonzero(data)
+    head = list(zip(*grid.rows(places[:30]), strict=True))
+    numeric = [place for place, cells in enumerate(head) if holds_values(cells)]
+    worded = [place for place, cells in enumerate(head) if place not in numeric and all(cells[:-1])]
+
+    last = places[1:][-_LAST_ROWS:]
+    remarks = 0
+    for row in reversed(grid.rows(last)):
+        if len(row) == 1 or not _is_remark(row):
+            break
+        remarks += 1
+    if remarks:
+        # A row that only has its first cell may be data, unless it is set apart or reads like a remark.
+        start, text = last[-remarks], grid.rows(last[-remarks:])[0][0]
+        set_apart = grid.lines[start] - grid.lines[places[-remarks - 1]] > 1
+        if set_apart or 0 in numeric or ":" in text or text[0] in "`*#(\x1a":
+            _leave_out(grid, data, last[-remarks:], "below the table")
+            places = places[:-remarks]
+
+    labelled = np.flatnonzero(matches(grid.columns[0], _SUMMARY) & data)
+    suspects = np.union1d(labelled[-_MOST_TOTALS:], places[-1:])
+    totals = []
+    for place, row in zip(suspects, grid.rows(suspects), strict=True):
+        words = [row[column] for column in worded if column > 0]
+        is_last = place == places[-1] and len(places) > 2
+        if place in labelled and not any(words):
+            # In a table of names and numbers, "Average" may well be a name.
+            named_total = len(labelled) == 1 and is_last and matches(grid.columns[0][place:][:1], _TOTAL)[0]
+            if (numeric and words) or named_total or (numeric and 0 in numeric):
+                totals.append(place)
+                continue
+        unusual = place in labelled or (bool(worded) and not all(row[column] for column in worded))
+        if is_last and unusual and _adds_up(grid, places, [column for column in numeric if row[column]]):
+            totals.append(place)
+    _leave_out(grid, data, totals, "totals")
+
+
+def _adds_up(grid: Grid, places: Places, columns: list[int]) -> bool:
+    """Whether the last of these rows holds the sums of the others."""
+    sums = []
+    for column in columns[:3]:
+        numbers = parse_numbers(
+            cleaned(trimmed(grid.columns[column].take(places)).combine_chunks()), None
+        ).values
+        if np.isfinite(numbers[-1]) and np.count_nonzero(np.nan_to_num(numbers[:-1])) > 2:
+            sums.append(np.isclose(numbers[:-1][np.isfinite(numbers[:-1])].sum(), numbers[-1], rtol=1e-3))
+    return sum(sums) > len(sums) / 2
+
+
+def _settle_widths(
+    grid: Grid, widths: Places, data: Mask, names: Row, header: int | None, needs_all: bool
+) -> Row:
+    """Name the lines with too few or too many cells. Returns the names of the columns that remain."""
+    usual = int(np.bincount(widths[data]).argmax())
+    width = usual if header is None else int(widths[header])
+    if header is not None and (widths[data] == width + 1).all() and width < len(names):
+        first, last = (trimmed(grid.columns[place].filter(data)) for place in (0, width))
+        if pc.count_distinct(first).as_py() == len(first) and not as_mask(pc.equal(last, "")).any():
+            grid.notes.append("The header is one cell short, so the first column is taken to name the rows.")
+            return ["", *names[:width]]
+    long = data & (widths > len(grid.columns))
+    for column in grid.columns[width:]:
+        long |= data & as_mask(pc.not_equal(trimmed(column), ""))
+    if long.any():
+        where = _lines(grid, np.flatnonzero(long))
+        if needs_all or long.sum() > data.sum() / 2:
+            raise TreeschoolError(
+                f"The file is not a regular table: it has {counted(width, 'column')}, but more cells on {where}."
+            )
+        _leave_out(grid, data, np.flatnonzero(long), f"with more cells than the table's {width:,} columns")
+    named_width = max((place + 1 for place, name in enumerate(names) if name), default=width)
+    short = np.flatnonzero(data & (widths < named_width))
+    if len(short):
+        grid.notes.append(
+            f"There are too few cells on {_lines(grid, short)}; the last ones count as missing."
+        )
+    return names[:width]

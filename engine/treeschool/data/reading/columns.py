@@ -1,0 +1,165 @@
+"""Decide whether a column holds numbers, dates or categories, and convert it.
+
+All but the plainest columns are converted by way of their distinct values, which are usually few.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treeschool.data.encode import Kind
+from treeschool.data.reading import categories
+from treeschool.data.reading.dates import dates_from_numbers, parse_dates
+from treeschool.data.reading.grid import Cells, Mask, Places, among, matches
+from treeschool.data.reading.numbers import CODE, parse_numbers, plain_numbers
+from treeschool.data.table import Style
+from treeschool.data.wording import listed, named, quoted
+
+_SAMPLE = 500
+_EXACT_INTEGERS = 2**53
+
+
+@dataclass
+class Typed:
+    values: Any  # a NumPy or pandas array
+    style: Style = field(default_factory=Style)
+    remarks: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Distinct:
+    words: Cells  # cleaned
+    codes: Places  # each row's place in `words`
+    counts: Places
+
+
+def type_column(
+    cells: Cells, kind: Kind | None, style: Style, locate: Callable[[int], str], known: Sequence[str] = ()
+) -> Typed:
+    """Convert a column to `kind`, or to the kind that suits it. `known` are the first file's categories."""
+    if pa.types.is_timestamp(cells.type) and kind in (None, "date"):
+        moments = cells.cast(pa.timestamp("us"), safe=False).to_numpy(zero_copy_only=False)
+        return Typed(moments, remarks=["times were converted to UTC"] if cells.type.tz else [])
+    if kind in (None, "number") and (numbers := _quick_numbers(cells, style)) is not None:
+        return Typed(numbers)
+
+    encoded = cells.cast(pa.string()).fill_null("").dictionary_encode().combine_chunks()
+    codes, words = encoded.indices.to_numpy(), categories.cleaned(encoded.dictionary)
+    column = _Distinct(words, codes, np.bincount(codes, minlength=len(words)))
+    typed = None if kind == "category" else _ordered(column, kind, style, locate)
+    typed = typed or _categorical(column, known, explain=kind is None)
+    if (categories.changed(encoded.dictionary, words) & ~among(words, [""])).any():
+        typed.remarks.append("spaces round cells, and other differences that cannot be seen, were ignored")
+    return typed
+
+
+def _quick_numbers(cells: Cells, style: Style) -> NDArray[Any] | None:
+    if not pa.types.is_string(cells.type):
+        stored = pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type)
+        values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) if stored else None
+        too_long = (
+            values is not None and pa.types.is_integer(cells.type) and (abs(values) >= _EXACT_INTEGERS).any()
+        )
+        return None if values is None or too_long else _narrowed(values)
+    values = plain_numbers(cells)
+    if values is None or np.isnan(values).sum() != cells.null_count:  # a written NaN gets its note
+        return None
+    if style.decimal == "," and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    whole = np.array_equal(values, np.floor(values), equal_nan=True)
+    return None if whole and matches(cells, CODE).any() else _narrowed(values) if whole else values
+
+
+def _narrowed(values: NDArray[Any]) -> NDArray[Any]:
+    whole = (np.abs(values) < _EXACT_INTEGERS).all() and (values == np.floor(values)).all()
+    return values.astype(np.int64) if whole else values
+
+
+def _ordered(
+    column: _Distinct, kind: Kind | None, style: Style, locate: Callable[[int], str]
+) -> Typed | None:
+    """The column as numbers or dates; or None if no kind is given and it is neither."""
+    gap = among(column.words, categories.GAPS | categories.GAPS_AMONG_VALUES)
+    words, counts = column.words.filter(~gap), column.counts[~gap]
+    if kind is None:
+        has_digit = matches(words.slice(0, _SAMPLE), r"(?s).*\p{Nd}.*")
+        if not has_digit.any() or (len(has_digit) > 20 and has_digit.mean() < 0.5):
+            return None
+    for tried in [kind] if kind else ["number", "date"]:
+        if kind is None and len(words) > _SAMPLE:
+            if pd.isna(_parse(words.slice(0, _SAMPLE), tried, style, forced=False).values).mean() > 0.5:
+                continue
+        typed = _parse(words, tried, style, forced=kind is not None)
+        failed = np.asarray(pd.isna(typed.values))
+        if kind or (_only_strays(words, counts, failed) and not matches(words, CODE).any()):
+            break
+    else:
+        return None
+
+    by_word = np.full(len(gap), "NaT" if tried == "date" else np.nan, dtype=typed.values.dtype)
+    by_word[~gap] = typed.values
+    typed.values = by_word[column.codes] if tried == "date" else _narrowed(by_word[column.codes])
+    typed.remarks += _gap_remarks(column, gap)
+    if failed.any():
+        rows = np.flatnonzero((pd.isna(by_word) & ~gap)[column.codes])
+        examples = [f"{quoted(column.words[column.codes[row]])} in {locate(row)}" for row in rows[:3]]
+        more = [f"{len(rows) - 3:,} more"] if len(rows) > 3 else []
+        typed.remarks.append(f"not a {tried}, and so missing: {listed(examples + more)}")
+    return typed
+
+
+def _parse(words: Cells, kind: str, style: Style, forced: bool) -> Typed:
+    if kind == "number":
+        numbers = parse_numbers(words, style.decimal)
+        return Typed(numbers.values, Style(decimal=numbers.decimal), list(numbers.remarks))
+    dates = parse_dates(words, style.day_first)
+    if forced and np.isnat(dates.values).all():
+        return Typed(dates_from_numbers(parse_numbers(words, style.decimal).values))
+    return Typed(dates.values, Style(day_first=dates.day_first), list(dates.remarks))
+
+
+def _only_strays(words: Cells, counts: Places, failed: Mask) -> bool:
+    """Whether the cells that failed are slips in an ordered column, not categories in their own right."""
+    strays, good = int(counts[failed].sum()), int(counts[~failed].sum())
+    distinct = int((~failed).sum())
+    if strays == 0:
+        return True
+    if distinct > 10:  # too many values for categories: a few slips, or a word such as "unknown"
+        return strays <= max(0.05 * good, 2) or (failed.sum() <= 3 and distinct >= 20 and strays <= good)
+    # "5more" or "3+" after 2, 3 and 4 is the top of a scale, however rare it is.
+    tops_a_scale = matches(words.filter(failed), r"[<>≤≥]=? ?\d+|\d+ ?(\+|(or )?more)").any()
+    return good >= 10 and strays <= max(1, 0.002 * good) and not tops_a_scale
+
+
+def _categorical(column: _Distinct, known: Sequence[str], explain: bool) -> Typed:
+    gap = among(column.words, categories.GAPS)
+    remarks = []
+    na = among(column.words, ["NA"])
+    if na.any() and ("NA" in known if known else categories.na_is_a_code(column.words.filter(~gap))):
+        gap &= ~na
+        remarks.append("“NA” is a category here, because it stands among other codes")
+    words, merged = categories.one_spelling(pc.if_else(gap, None, column.words), column.counts, known)
+    remarks += merged + _gap_remarks(column, gap)
+    if explain:
+        sample = words.drop_null().slice(0, _SAMPLE)
+        odd = np.isnan(parse_numbers(sample, None).values) if matches(sample, r"-?[\d.,]+").any() else None
+        codes = matches(sample, CODE)
+        if odd is not None and odd.mean() <= 0.5 and (odd | codes).any():
+            example = quoted(sample[int((odd | codes).argmax())])
+            remarks.append(f"read as categories, not numbers, because of cells such as {example}")
+    text = words.cast(pa.large_string()).take(column.codes)
+    return Typed(pd.array(text, dtype="str"), remarks=remarks)
+
+
+def _gap_remarks(column: _Distinct, gap: Mask) -> list[str]:
+    written = gap & ~among(column.words, [""])
+    if not written.any():
+        return []
+    marks = pc.unique(column.words.filter(written)).to_pylist()
+    return [f"{named(marks)} {'is' if len(marks) == 1 else 'are'} read as missing"]

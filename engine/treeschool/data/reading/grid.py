@@ -1,0 +1,98 @@
+"""A file's cells as text, before anything is known about its header or its types."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treeschool.data.encode import Kind
+from treeschool.data.limits import check_shape
+
+Places = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Cells = Any  # a pyarrow array, which has no type stubs
+
+HEAD_ROWS = 200  # the rows that guesses are made from
+_CELLS_PER_BATCH = 200_000
+
+
+@dataclass
+class Grid:
+    """Columns of equal length. An empty cell is null."""
+
+    columns: list[Cells]
+    lines: Places  # where each row is in the file, counted from 1
+    widths: Places | None = None  # the cells that each line had; None where they cannot differ
+    line_word: str = "line"
+    names: list[str] | None = None  # known once the header is found, or given by the format
+    kinds: dict[str, Kind] = field(default_factory=dict)  # the types that the format declares
+    sheets: tuple[str, ...] = ()
+    semicolons: bool = False  # where these separate cells, 1,234 is more likely one and a bit
+    notes: list[str] = field(default_factory=list)
+
+    def rows(self, places: Sequence[int] | Places) -> list[list[str]]:
+        """Some rows as trimmed text, with "" for an empty cell."""
+        wanted = pa.array(places, pa.int64())
+        columns = [trimmed(column.take(wanted)).to_pylist() for column in self.columns]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def keep(self, wanted: Mask) -> None:
+        """Drop all other rows."""
+        places = np.flatnonzero(wanted)
+        if len(places) and places[-1] - places[0] + 1 == len(places):  # the usual case needs no copy
+            self.columns = [column.slice(places[0], len(places)) for column in self.columns]
+        else:
+            self.columns = [column.take(places) for column in self.columns]
+        self.lines = self.lines[places]
+        self.widths = None if self.widths is None else self.widths[places]
+
+
+def grid_of_rows(rows: Iterable[tuple[int, list[str]]]) -> Grid:
+    """A grid from (line number, cells) pairs, which may differ in length.
+
+    Only a batch of rows is ever held as Python strings.
+    """
+    remaining = iter(rows)
+    head = list(islice(remaining, HEAD_ROWS))
+    width = max((len(cells) for _, cells in head), default=0)
+    check_shape(0, width)
+    remaining = chain(head, remaining)
+    chunks: list[list[Cells]] = [[] for _ in range(width)]
+    lines, widths = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    while batch := list(islice(remaining, _CELLS_PER_BATCH // max(width, 1))):
+        check_shape(sum(map(len, lines)) - HEAD_ROWS, width)
+        lines.append(np.array([line for line, _ in batch]))
+        widths.append(np.array([_width(cells, width) for _, cells in batch]))
+        padded = (cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in batch)
+        flat = pa.array(list(chain.from_iterable(padded)), pa.string())
+        flat = pc.if_else(pc.equal(flat, ""), None, flat)
+        for place, chunk in enumerate(chunks):
+            chunk.append(flat.take(np.arange(place, len(flat), width)))
+    return Grid([pa.chunked_array(chunk) for chunk in chunks], np.concatenate(lines), np.concatenate(widths))
+
+
+def _width(cells: list[str], room: int) -> int:
+    """Spare separators at the end of a line are not cells."""
+    return len(cells) if len(cells) <= room or "".join(cells[room:]).strip() else room
+
+
+def trimmed(cells: Cells) -> Cells:
+    return pc.utf8_trim_whitespace(cells.fill_null(""))
+
+
+def as_mask(flags: Cells) -> Mask:
+    return np.array(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def matches(cells: Cells, pattern: str) -> Mask:
+    """Which cells match the whole of an RE2 pattern."""
+    return as_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def among(cells: Cells, words: Iterable[str]) -> Mask:
+    return as_mask(pc.is_in(cells, pa.array(list(words), pa.string())))

@@ -1,0 +1,166 @@
+"""Find the header among a file's first rows, by comparing each with the rows below it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from treeschool.data.reading.categories import GAPS, GAPS_AMONG_VALUES
+from treeschool.data.reading.dates import MONTH
+from treeschool.data.wording import named
+
+Row = list[str]
+
+_MOST_TITLES = 50
+_NO_VALUE = GAPS | GAPS_AMONG_VALUES
+# Loosely, a number or a date.
+_VALUE = re.compile(
+    rf"(?i:(?:{MONTH})\.? )?[-+−($€£¥ ]*[.,]?\d[\d.,:/'’\s+TZeE-]*(?:[%)$€£]|[AP]M|(?i:{MONTH})[-\d ]+| \w{{1,3}})?"
+)
+_RULE = re.compile(r":?[-=]{2,}:?")
+
+
+def is_value(cell: str) -> bool:
+    return len(cell) < 50 and _VALUE.fullmatch(cell) is not None
+
+
+def holds_values(cells: Sequence[str]) -> bool:
+    """Whether a column is, by these cells, one of numbers or dates."""
+    filled = [cell for cell in cells if cell not in _NO_VALUE][:30]
+    return bool(filled) and sum(map(is_value, filled)) >= 0.7 * len(filled)
+
+
+@dataclass
+class _Evidence:
+    """How the cells of one row compare with their columns."""
+
+    alike: int = 0  # a number above numbers, or a word that comes again
+    over_values: int = 0  # a word above numbers
+    new_words: int = 0  # a word that never comes again, in a column whose words repeat
+    unclear: int = 0  # a word above words that are all different
+
+    @property
+    def is_header(self) -> bool:
+        return self.over_values > self.alike / 10 or self.alike <= self.new_words + self.unclear / 2
+
+
+def _evidence(row: Row, below: list[Row]) -> _Evidence:
+    found = _Evidence()
+    others = [other for other in below if other != row or len(set(row)) < len(row) or any(map(is_value, row))]
+    if len(below) - len(others) > max(1, len(below) / 10):
+        return _Evidence(alike=len(row))  # a header is not repeated so often
+    for cell, column in zip(row, zip(*others, strict=True), strict=False):
+        words = [word.casefold() for word in column if word]
+        if cell in _NO_VALUE or not words:
+            continue
+        if holds_values(column):
+            found.alike += is_value(cell)
+            found.over_values += not is_value(cell) and cell.casefold() not in words
+        elif cell.casefold() in words or _numbered_alike(cell, column):
+            found.alike += 1
+        elif len(set(words)) <= len(words) / 2:
+            found.new_words += 1
+        else:
+            found.unclear += 1
+    return found
+
+
+def _numbered_alike(cell: str, column: Sequence[str]) -> bool:
+    """D1 above D2, D3 and D4."""
+    shape = re.sub(r"\d+", "0", cell)
+    return any(map(str.isdigit, cell)) and all(re.sub(r"\d+", "0", other) == shape for other in column[:5])
+
+
+def _counts_up(row: Row) -> bool:
+    """Years, or 0, 1, 2, 3: numbers that name columns."""
+    values = [cell for cell in row if is_value(cell)]
+    if not all(cell.isdecimal() for cell in values):
+        return False
+    steps = {int(b) - int(a) for a, b in pairwise(values)}
+    years = all(1900 <= int(cell) <= 2100 for cell in values)
+    return len(steps) == 1 and (min(steps) in (1, 5, 10) if years else steps == {1} and len(values) > 3)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def find_header(rows: list[Row], lines: Sequence[int], known: Sequence[str] = ()) -> tuple[int, bool]:
+    """The place of the table's first row, and whether that row holds names. No row is empty."""
+    wanted = {name.casefold() for name in known}
+    for place, row in enumerate(rows[:_MOST_TITLES]):
+        if len(wanted & {clean_name(cell).casefold() for cell in row}) > len(wanted) / 2:
+            return place, True
+    place = _after_titles(rows, lines)
+    row, below = rows[place], rows[place + 1 :]
+    if known and all(name == _made_name(place) for place, name in enumerate(known)):
+        return place, False
+    if not below:
+        return place, not any(map(is_value, row))
+    return place, _evidence(row, below).is_header or (_counts_up(row) and not any(map(_counts_up, below[:3])))
+
+
+def _after_titles(rows: list[Row], lines: Sequence[int]) -> int:
+    sizes = sorted(map(_filled, rows))
+    width = sizes[len(sizes) * 3 // 4]
+    start = 0
+    for place, row in enumerate(rows[: min(_MOST_TITLES, len(rows) - 1)]):
+        unnamed_index = not row[0] and _filled(row) == len(row) - 1
+        if (_filled(row) > width / 2 or unnamed_index) and not row[0].startswith("# "):
+            start = place
+            break
+    # Export details and names of groups can be nearly as wide as the header that follows them.
+    for place in range(start + 1, min(start + 10, len(rows) - 2)):
+        above, row = rows[place - 1], rows[place]
+        if len(set(above) - {""}) >= width or (not above[0] and len(set(above)) == len(above) > width - 1):
+            break
+        if len(set(row) - {""}) >= width and not any(map(is_value, row)):
+            found = _evidence(row, rows[place + 1 :])
+            set_apart = lines[place] - lines[place - 1] > 1
+            if not found.alike and (found.over_values or found.new_words > width / 2 or set_apart):
+                return place
+    return start
+
+
+def continues_header(row: Row, below: list[Row]) -> bool:
+    """Whether the row under the header holds units or more names, and no data."""
+    words = [cell for cell in row if cell not in _NO_VALUE]
+    if words and all(_RULE.fullmatch(cell) for cell in row if cell) or set(row) - {""} == {"---"}:
+        return True
+    found = _evidence(row, below)
+    if found.alike or not words or len(below) < 2:
+        return False
+    if found.over_values:
+        return found.over_values >= 2 or not found.unclear or any(word[0] in "([" for word in words)
+    return found.new_words >= 3 and (len(set(words)) == 1 or (len(below) >= 50 and not found.unclear))
+
+
+def clean_name(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\0\ufeff\u200b]", "", cell)).split())
+
+
+def _made_name(place: int) -> str:
+    return f"Column {place + 1}"
+
+
+def distinct_names(cells: Row) -> tuple[list[str], list[str]]:
+    """A name for each column, and notes on those that had to be made up."""
+    given = [clean_name(cell) for cell in cells]
+    taken, copies = set(given), Counter[str]()
+    names = []
+    for place, name in enumerate(given):
+        stem = name or _made_name(place)
+        copies[stem] += 1
+        if not name or copies[stem] > 1:
+            name = stem
+            while name in taken:
+                name = f"{stem} ({max(copies[stem], 2)})"
+                copies[stem] += name in taken
+            taken.add(name)
+        names.append(name)
+    made = [name for name, old in zip(names, given, strict=True) if name != old]
+    if made and any(given):
+        return names, [f"Columns with an empty or repeated name are now called {named(made)}."]
+    return names, []

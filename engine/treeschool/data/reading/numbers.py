@@ -1,0 +1,117 @@
+"""Numbers as people write them: 12,5 and 1,234.5 and $3 and (200) and 8.9%."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treeschool.data.encode import Floats
+from treeschool.data.reading.grid import Cells, Mask, as_mask, matches
+from treeschool.data.wording import quoted
+
+EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # a thousand and more, or one and a bit?
+# A leading zero marks a code, and a float would lose the last digits of a very long one.
+CODE = r"0\d+|\d{16,}"
+
+_PLAIN = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|infinity))"
+_MONEY = r"[A-Z]{0,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?)"
+_WRITTEN = (
+    rf"^(?P<open>\()?(?P<sign>[-+])? ?(?P<money>{_MONEY})? ?(?P<late_sign>[-(])?"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>[eE][-+]?\d+)?"
+    rf"(?P<unit> ?(?:%|{_MONEY}|°[CF]?|[a-zμ][a-zμ/]{{0,4}})| \pL[\pL/.]{{0,9}}[23]?)?"
+    r"(?P<last_sign>-)?(?P<close>\))?$"
+)
+_DIGITS = {
+    ".": r"(?:\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?",
+    ",": r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d+)?",
+}
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats  # NaN where a cell is not a number
+    decimal: str | None  # the mark that these cells settle or needed
+    remarks: tuple[str, ...] = ()
+
+
+def plain_numbers(cells: Cells) -> NDArray[Any] | None:
+    """The cells as numbers if each is empty or written as a program would write it; else None."""
+    try:
+        cells.slice(0, 100).cast(pa.float64())  # a cast that fails on every cell is slow
+        values: NDArray[Any] = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    return values
+
+
+def parse_numbers(cells: Cells, decimal: str | None) -> Numbers:
+    """Read trimmed cells by one convention. `decimal` settles only what the cells leave open."""
+    plain = matches(cells, _PLAIN)
+    if decimal != "," and plain.all():
+        return Numbers(_floats(cells, plain), None)
+    text = pc.utf8_normalize(cells, "NFKC")
+    text = pc.replace_substring(pc.replace_substring_regex(text, "[−–]", "-"), "’", "'")
+    found = pc.extract_regex(text, _WRITTEN)
+    parts = {field.name: pc.struct_field(found, field.name).fill_null("") for field in found.type}
+    has = {name: as_mask(pc.not_equal(part, "")) for name, part in parts.items()}
+    bracketed = has["open"] | as_mask(pc.equal(parts["late_sign"], "("))
+    unit, fits_unit = _unit(parts, has["digits"])
+    candidates = has["digits"] & (bracketed == has["close"]) & fits_unit
+
+    fits = {mark: candidates & matches(parts["digits"], pattern) for mark, pattern in _DIGITS.items()}
+    lead = int(fits[","].sum()) - int(fits["."].sum())
+    mark = (decimal or ".") if lead == 0 else "," if lead > 0 else "."
+    digits = pc.replace_substring_regex(parts["digits"], "[,' ]" if mark == "." else "[.' ]", "")
+    digits = pc.binary_join_element_wise(pc.replace_substring(digits, ",", "."), parts["power"], "")
+    negative = bracketed | has["late_sign"] | has["last_sign"] | as_mask(pc.equal(parts["sign"], "-"))
+    values = np.where(negative, -1.0, 1.0) * _floats(digits, fits[mark])
+    infinite = plain & ~has["digits"]
+    values[infinite] = _floats(cells, infinite)[infinite]
+
+    remarks = []
+    marked = fits[mark] & matches(parts["digits"], r".*[.,].*")
+    if lead == 0 and marked.any() and (decimal or matches(parts["digits"], ".*,.*").any()):
+        example = int(marked.argmax())
+        remarks.append(
+            f"{quoted(cells[example])} could be read two ways and was read as {values[example]:.10g}; "
+            "if that is wrong, set the decimal mark"
+        )
+    elif mark == "," and marked.any():
+        remarks.append("read with a decimal comma")
+    elif (fits[mark] & matches(parts["digits"], r".*[,' ].*")).any():
+        remarks.append("read without the marks between thousands")
+    if unit:
+        remarks.append(f"read as numbers without the {quoted(unit)}")
+    if (fits[mark] & bracketed).any():
+        remarks.append("numbers in brackets are negative")
+    return Numbers(values, mark if marked.any() else None, tuple(remarks))
+
+
+def _unit(parts: dict[str, Cells], is_number: Mask) -> tuple[str, Mask]:
+    """The column's one unit, and the cells that have it or have none."""
+    units = pc.utf8_trim_whitespace(pc.binary_join_element_wise(parts["money"], parts["unit"], ""))
+    bare = as_mask(pc.equal(units, ""))
+    counts = pc.value_counts(units.filter(~bare))
+    if len(counts) == 0:
+        return "", bare
+    commonest = counts[int(counts.field("counts").to_numpy().argmax())].as_py()
+    is_sign = matches(pa.array([commonest["values"]]), f"%|{_MONEY}")[0]
+    if not is_sign and commonest["counts"] < max(0.8 * is_number.sum(), 2):  # "5more" is no 5 with a unit
+        return "", bare
+    return commonest["values"], bare | as_mask(pc.equal(units, commonest["values"]))
+
+
+def _floats(cells: Cells, valid: Mask) -> Floats:
+    return np.array(pc.if_else(valid, cells, None).cast(pa.float64()).to_numpy(zero_copy_only=False))
+
+
+def decimal_mark(sample: Cells) -> str | None:
+    """The decimal mark of a file, from those of its cells that can be read in only one way."""
+    digits = pc.replace_substring_regex(sample, r"^[-+(\p{Sc} ]+|[%)\p{Sc} ]+$", "")
+    point, comma = (matches(digits, _DIGITS[mark]) for mark in ".,")
+    points, commas = (point & ~comma).sum(), (comma & ~point).sum()
+    return None if points == commas else "." if points > commas else ","
