@@ -1,0 +1,38 @@
+"""See how decision trees and forests learn.
+
+Names are imported on first use, so that the command line starts without numba or scikit-learn.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from treeschool.data.bundled import load_dataset as load_dataset
+    from treeschool.data.read import read_table as read_table
+    from treeschool.data.table import Table as Table
+    from treeschool.errors import TreeschoolError as TreeschoolError
+    from treeschool.explain.measures import entropy as entropy
+    from treeschool.explain.measures import gain_ratio as gain_ratio
+    from treeschool.explain.measures import gini as gini
+    from treeschool.explain.measures import information_gain as information_gain
+
+_NAMES_BY_MODULE = {
+    "data.bundled": ["load_dataset"],
+    "data.read": ["read_table"],
+    "data.table": ["Table"],
+    "errors": ["TreeschoolError"],
+    "explain.measures": ["entropy", "gain_ratio", "gini", "information_gain"],
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'treeschool' has no attribute {name!r}")
+    return getattr(import_module(f"treeschool.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

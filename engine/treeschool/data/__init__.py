@@ -1,0 +1,1 @@
+"""Read a file, infer column types and encode them."""

@@ -1,6 +1,6 @@
 """Turn typed columns into the small integers that the kernels read, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -15,6 +15,7 @@ Task = Literal["classes", "numbers"]
 Kind = Literal["number", "date", "category"]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
 
 MISSING_LABEL = "(missing)"
 _EPOCH = np.datetime64(0, "us")
@@ -61,7 +62,7 @@ class Target:
     name: str
     classes: NDArray[Any]
 
-    @property
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(_spelling(value) for value in self.classes.tolist())
 
@@ -73,7 +74,7 @@ class Dataset:
     columns: tuple[Column, ...]
     codes: NDArray[np.uint32]  # columns × rows
     values: Floats  # the distinct values of every ordered column, end to end
-    value_starts: NDArray[np.int64]  # where each column's values begin, and where the last ends
+    value_starts: NDArray[np.int64]  # where each column's values begin
     targets: tuple[Target, ...]
     y: Floats  # rows × targets: numbers, or places in `Target.classes`
     task: Task
@@ -83,7 +84,7 @@ class Dataset:
     def n_rows(self) -> int:
         return len(self.y)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
@@ -95,13 +96,24 @@ class Dataset:
         """
         return np.cumsum([0, *(max(len(target.classes), 1) for target in self.targets)])
 
-    def matrix(self, rows: Indices | slice = slice(None)) -> Floats:
-        """Training rows as the rows × columns of floats that models predict from."""
-        codes = self.codes[:, rows]
-        matrix = codes.T.astype(np.float64, order="C")
-        for place, column in enumerate(self.columns):
-            if column.kind != "category":
-                matrix[:, place] = np.append(column.values, np.nan)[codes[place]]
+    @cached_property
+    def has_gaps(self) -> tuple[bool, ...]:
+        return tuple(
+            bool(codes.max() == len(c.values)) for codes, c in zip(self.codes, self.columns, strict=True)
+        )
+
+    def matrix(self, rows: Indices | None = None, only: Iterable[int] | None = None) -> Floats:
+        """Training rows as the rows × columns of floats that models predict from.
+
+        With `only`, the other columns are left at zero.
+        """
+        matrix = np.zeros((self.n_rows if rows is None else len(rows), len(self.columns)))
+        for place in range(len(self.columns)) if only is None else only:
+            column, codes = (
+                self.columns[place],
+                self.codes[place] if rows is None else self.codes[place, rows],
+            )
+            matrix[:, place] = codes if column.kind == "category" else np.append(column.values, np.nan)[codes]
         return matrix
 
     def matrix_of(self, new: pd.DataFrame) -> Floats:
@@ -126,9 +138,19 @@ class Dataset:
         codes = np.ascontiguousarray(self.codes[:, rows])
         return replace(self, codes=codes, y=self.y[rows], row_labels=self.row_labels[rows])
 
+    def column_place(self, name: str) -> int:
+        if name not in self.names:
+            raise TreeschoolError(f"There is no column “{name}”; the columns are {_listed(self.names)}.")
+        return self.names.index(name)
+
     def with_numbers(self, y: Floats, name: str) -> "Dataset":
         """The same rows with another target, such as a boosting round's residuals."""
-        return replace(self, targets=(Target(name, np.empty(0)),), y=y.reshape(-1, 1), task="numbers")
+        return replace(
+            self,
+            targets=(Target(name, np.empty(0)),),
+            y=np.ascontiguousarray(y).reshape(-1, 1),
+            task="numbers",
+        )
 
 
 def encode(X: pd.DataFrame, y: pd.DataFrame, task: Task) -> Dataset:
@@ -220,8 +242,8 @@ def _target(name: str, cells: "pd.Series[Any]", task: Task) -> tuple[Target, Flo
         classes, codes = _sorted_codes(cells)
         return Target(name, classes), codes.astype(np.float64)
     numbers = _ordered_floats(cells, "number", name)
-    if not np.isfinite(numbers).all():
-        raise TreeschoolError(f"The target “{name}” contains infinity, which has no mean.")
+    if not (np.abs(numbers) <= 1e100).all():
+        raise TreeschoolError(f"The target “{name}” contains infinity or a number beyond 1e100.")
     return Target(name, np.empty(0)), numbers
 
 

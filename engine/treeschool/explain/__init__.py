@@ -1,0 +1,1 @@
+"""What a model did and why, as frozen dataclasses. Nothing here draws."""

@@ -1,0 +1,52 @@
+"""Partial dependence: the mean prediction as one column is set to each of its values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeschool.data.encode import Floats, Kind
+from treeschool.explain.conditions import value_text
+from treeschool.learn.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    column: str
+    kind: Kind
+    grid: Floats  # numbers, or category codes
+    labels: tuple[str, ...]
+    outputs: Floats  # grid × outputs: the mean share of each class, or the mean of each target
+    n_rows: int
+
+
+def partial_dependence(
+    model: Model, column: str, X: Floats | None = None, points: int = 20, max_rows: int = 500, seed: int = 0
+) -> Dependence:
+    """Averaged over up to `max_rows` of `X`, by default the training rows.
+
+    The grid is the commonest categories, or values at even quantiles.
+    """
+    dataset, place = model.dataset, model.dataset.column_place(column)
+    source = dataset.columns[place]
+    rows = model.sample.rows if X is None else np.arange(len(X))
+    cells = dataset.matrix(rows, only=[place])[:, place] if X is None else X[:, place]
+    if source.kind == "category":
+        counts = np.bincount(cells.astype(np.int64))[: len(source.values) + 1]
+        grid = np.sort(np.argsort(-counts, kind="stable")[: min(points, np.count_nonzero(counts))]).astype(
+            float
+        )
+    else:
+        grid = np.unique(cells[np.isfinite(cells)])
+        if len(grid) > points:
+            grid = np.unique(
+                np.quantile(cells[np.isfinite(cells)], np.linspace(0.02, 0.98, points), method="nearest")
+            )
+    if len(rows) > max_rows:
+        rows = np.random.default_rng(seed).choice(rows, max_rows, replace=False)
+    changed = dataset.matrix(rows) if X is None else X[rows]
+    repredict, outputs = model.repredictor(changed), np.empty((len(grid), dataset.class_starts[-1]))
+    for point, value in enumerate(grid):
+        changed[:, place] = value
+        outputs[point] = repredict(place, changed).mean(axis=0)
+    labels = tuple(value_text(source, value) for value in grid)
+    return Dependence(column, source.kind, grid, labels, outputs, len(rows))

@@ -1,0 +1,137 @@
+"""Readable nodes over a tree's arrays. They are made when asked for, so a huge tree costs nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Floats, Indices, Target, Task
+from treeschool.explain.conditions import Condition
+from treeschool.learn.kernels.records import CUT_MISSING_LEFT, KIND_MASK
+from treeschool.learn.model import by_target, decide
+from treeschool.learn.settings import CRITERIA
+from treeschool.learn.tree import Tree
+
+
+@dataclass(frozen=True)
+class Node:
+    id: int
+    parent: int | None
+    depth: int
+    children: tuple[int, ...]
+    column: str | None  # the one that it tests; None for a leaf
+    condition: Condition | None  # the branch that leads here; None for the root
+    rows: int  # draws, in a bootstrap sample
+    weight: float
+    impurity: float
+    mix: tuple[tuple[float, ...], ...]  # for each target, the weight of each class; empty for numbers
+    spread: tuple[float, ...]  # for each numeric target, its standard deviation; empty for classes
+    prediction: tuple[float, ...]  # for each target, the class's place (an int) or the mean
+    answer: str
+
+    @property
+    def is_leaf(self) -> bool:
+        return not self.children
+
+
+@dataclass(frozen=True, eq=False)
+class TreeView:
+    tree: Tree
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.tree.dataset
+
+    @property
+    def task(self) -> Task:
+        return self.dataset.task
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        return self.dataset.targets
+
+    @property
+    def criterion(self) -> str:
+        """ "entropy", "gain_ratio", "gini" or "squared_error"."""
+        return next(name for name, code in CRITERIA[self.task].items() if code == self.tree.rules.criterion)
+
+    @property
+    def impurity_name(self) -> str:
+        return {"gini": "Gini", "squared_error": "variance"}.get(self.criterion, "entropy")
+
+    @property
+    def n_nodes(self) -> int:
+        return self.tree.n_nodes
+
+    @property
+    def n_leaves(self) -> int:
+        return self.tree.n_leaves
+
+    @property
+    def depth(self) -> int:
+        return self.tree.depth
+
+    def node(self, node: int) -> Node:
+        tree, tally, dataset = self.tree, self.tree.tally, self.dataset
+        has_classes, answers = self.task == "classes", self._answers[node]
+        return Node(
+            id=int(node),
+            parent=int(tree.parents[node]) if node else None,
+            depth=int(tree.depths[node]),
+            children=tuple(tree.children(node)),
+            column=None if tree.is_leaf[node] else dataset.names[tree.columns[node]],
+            condition=self.condition(node) if node else None,
+            rows=int(tally.draws[node]),
+            weight=float(tally.weight[node]),
+            impurity=float(tally.impurity[node]),
+            mix=tuple(tuple(block.tolist()) for block in by_target(dataset, tally.sums[node]))
+            if has_classes
+            else (),
+            spread=tuple(np.sqrt(tally.variances[node]).tolist()),
+            prediction=tuple(answers.astype(int if has_classes else float).tolist()),
+            answer=answer_text(dataset, answers),
+        )
+
+    def walk(self, root: int = 0, levels: int | None = None) -> Iterator[Node]:
+        """Nodes depth first, from `root` down to `levels` below it."""
+        pending = [(root, 0)]
+        while pending:
+            place, level = pending.pop()
+            node = self.node(place)
+            yield node
+            if levels is None or level < levels:
+                pending.extend((child, level + 1) for child in reversed(node.children))
+
+    def rows_at(self, node: int) -> Indices:
+        """The places in the table of the training rows that reach a node."""
+        return self.tree.rows_at(node)
+
+    def condition(self, node: int) -> Condition:
+        """The test on the branch from a node's parent."""
+        tree, parent = self.tree, int(self.tree.parents[node])
+        place = int(tree.columns[parent])
+        column, record = self.dataset.columns[place], tree.shape.nodes[parent]
+        if column.kind == "category":
+            return Condition(column, tuple(np.unique(self.dataset.codes[place, tree.rows_at(node)]).tolist()))
+        is_left, threshold = node == record["child"], float(record["value"])
+        takes_missing = is_left == (record["test"] & KIND_MASK == CUT_MISSING_LEFT)
+        low, high = (None, threshold) if is_left else (threshold, None)
+        return Condition(column, (), low, high, bool(takes_missing and self.dataset.has_gaps[place]))
+
+    @cached_property
+    def _answers(self) -> Floats:
+        return decide(self.dataset, self.tree.node_outputs)
+
+
+def answer_text(dataset: Dataset, answers: Floats) -> str:
+    """One row of predictions as text. With several targets, each is named."""
+    pairs = list(zip(dataset.targets, answers.tolist(), strict=True))
+    texts = [target.labels[int(a)] if dataset.task == "classes" else _mean_text(a) for target, a in pairs]
+    if len(texts) == 1:
+        return texts[0]
+    return ", ".join(f"{target.name}: {text}" for target, text in zip(dataset.targets, texts, strict=True))
+
+
+def _mean_text(mean: float) -> str:
+    return f"{mean:.0f}" if 1e5 <= abs(mean) < 1e15 else f"{mean + 0.0:.5g}"

@@ -1,0 +1,39 @@
+"""A tree as if-then rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from treeschool.explain.conditions import Condition
+from treeschool.explain.nodes import Node, TreeView
+
+
+@dataclass(frozen=True)
+class Rule:
+    conditions: tuple[Condition, ...]  # at most one for each column
+    leaf: Node
+
+    @property
+    def premise(self) -> str:
+        tests = [
+            f"({test})" if test.or_missing and len(self.conditions) > 1 else str(test)
+            for test in self.conditions
+        ]
+        return " and ".join(tests)
+
+    def __str__(self) -> str:
+        return (
+            f"If {self.premise} then {self.leaf.answer}" if self.conditions else f"Always {self.leaf.answer}"
+        )
+
+
+def tree_rules(view: TreeView) -> Iterator[Rule]:
+    """One rule for each leaf, left to right, with repeated tests of a column merged."""
+    by_depth: list[dict[str, Condition]] = []
+    for node in view.walk():
+        del by_depth[node.depth :]
+        tests = dict(by_depth[-1]) if by_depth else {}
+        if test := node.condition:
+            tests[test.column] = tests[test.column].and_also(test) if test.column in tests else test
+        by_depth.append(tests)
+        if node.is_leaf:
+            yield Rule(tuple(tests.values()), node)

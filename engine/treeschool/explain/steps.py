@@ -1,0 +1,180 @@
+"""Replay how a tree was grown. Each candidate is a one-split tree from the grower that made the real one."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, overload
+
+import numpy as np
+
+from treeschool.data.encode import Floats, Indices
+from treeschool.explain.nodes import Node, TreeView
+from treeschool.learn.grower import Grower
+from treeschool.learn.impurity import entropy_of
+from treeschool.learn.kernels import records
+from treeschool.learn.sample import Sample
+from treeschool.learn.tree import Tree
+
+Stop = Literal["pure", "inseparable", "max_depth", "too_few_rows", "small_gain", "pruned"]
+
+_STOPS: dict[int, Stop] = {
+    records.PURE: "pure",
+    records.NO_SPLIT: "inseparable",
+    records.MAX_DEPTH: "max_depth",
+    records.TOO_FEW_ROWS: "too_few_rows",
+    records.SMALL_GAIN: "small_gain",
+    records.PRUNED: "pruned",
+}
+_REASONS: dict[Stop, str] = {
+    "pure": "All its rows have the same answer, so there is nothing left to ask.",
+    "inseparable": "Its rows disagree, but no column tells them apart.",
+    "max_depth": "It lies at the depth limit.",
+    "too_few_rows": "It has too few rows to split within the limits on rows.",
+    "small_gain": "Its best split gains less than the least that was asked for.",
+    "pruned": "The splits below it were pruned: they gained too little for the leaves that they added.",
+}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The best that one column can do at a node."""
+
+    column: str
+    score: float  # what candidates are ranked by: the gain, or the gain ratio
+    gain: float
+    remainder: float  # the branches' weighted mean impurity: for entropy, the partition entropy
+    split_information: float
+    branches: tuple[Node, ...]
+    shares: tuple[float, ...]  # each branch's share of the node's weight
+    stump: TreeView  # this split as a tree of its own; `stump.rows_at(branch.id)` has a branch's rows
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """What happened at one node."""
+
+    node: Node
+    rows: Indices  # places in the table
+    offered: tuple[str, ...]  # the columns that it could choose from, in the order drawn
+    candidates: tuple[Candidate, ...]  # those that separate its rows, best first; none for a pure node
+    winner: Candidate | None  # the split that the tree made
+    ties: tuple[str, ...]  # other columns that scored as well as the winner
+    stop: Stop | None
+    reason: str  # why a leaf stops, or why a split that looks useless was made; else empty
+
+
+@dataclass(frozen=True, eq=False)
+class GainCurve:
+    """Every cut through one numeric column at a node."""
+
+    column: str
+    thresholds: Floats
+    scores: Floats
+
+
+class Steps(Sequence[Step]):
+    """One step for each node, depth first. A step is worked out when it is asked for."""
+
+    def __init__(self, view: TreeView) -> None:
+        self.view = view
+        self.node_ids: list[int] = np.argsort(view.tree.turns).tolist()
+
+    def __len__(self) -> int:
+        return len(self.node_ids)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [step_at(self.view, node) for node in self.node_ids[index]]
+        return step_at(self.view, self.node_ids[index])
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} steps, one for each node>"
+
+
+def step_at(view: TreeView, node_id: int = 0) -> Step:
+    tree, node = view.tree, view.node(node_id)
+    rows = tree.rows_at(node_id)
+    stop = _STOPS[int(tree.shape.nodes["child"][node_id])] if node.is_leaf else None
+    offered: list[int] = []
+    found: list[Candidate] = []
+    if stop != "pure":
+        grower, sample = _stump_grower(tree), tree.sample.only(rows)
+        for column in tree.column_order(node_id):
+            if found and len(offered) >= tree.rules.max_features:
+                break
+            offered.append(column)
+            if candidate := _candidate(grower, tree, sample, column, _tolerance(view, node)):
+                found.append(candidate)
+    candidates = _ranked(found, _tolerance(view, node))
+    winner = next((candidate for candidate in candidates if candidate.column == node.column), None)
+    rivals = [c for c in candidates if winner and c is not winner]
+    ties = tuple(c.column for c in rivals if winner and abs(c.score - winner.score) <= _tolerance(view, node))
+    if stop == "inseparable" and np.ptp(tree.dataset.codes[:, rows], axis=1).any():
+        stop = "too_few_rows"
+    reason = _REASONS[stop] if stop else _remark(winner)
+    names = tuple(view.dataset.names[column] for column in offered)
+    return Step(node, rows, names, candidates, winner, ties, stop, reason)
+
+
+def gain_curve(view: TreeView, column: str, node_id: int = 0) -> GainCurve:
+    """The score of each threshold that the grower tried, with missing values on their better side."""
+    tree, place = view.tree, view.dataset.column_place(column)
+    source, rows = view.dataset.columns[place], tree.rows_at(node_id)
+    if source.kind == "category":
+        return GainCurve(column, np.empty(0), np.empty(0))
+    trace = np.full(len(source.values), -math.inf)
+    _stump_grower(tree).grow_on([place], tree.sample.only(rows), trace)
+    present = np.unique(view.dataset.codes[place, rows])
+    present = present[present < len(source.values)]
+    values, scores = source.values[present], trace[present[:-1]]
+    allowed = scores > -math.inf
+    return GainCurve(column, (values[:-1] / 2 + values[1:] / 2)[allowed], np.maximum(scores[allowed], 0))
+
+
+def _stump_grower(tree: Tree) -> Grower:
+    return Grower(tree.dataset, tree.rules._replace(max_depth=1, min_split=2, min_gain=0.0, shuffle=False))
+
+
+def _candidate(grower: Grower, tree: Tree, sample: Sample, column: int, tolerance: float) -> Candidate | None:
+    shape, score = grower.grow_on([column], sample)
+    if len(shape.nodes) == 1:
+        return None
+    stump = TreeView(Tree(shape, sample, tree.rules))
+    root, *branches = stump.walk()
+    shares = tuple(branch.weight / root.weight for branch in branches)
+    remainder = math.fsum(share * branch.impurity for share, branch in zip(shares, branches, strict=True))
+    split_information = float(entropy_of(shares))
+    score = score if score > tolerance else 0.0  # rounding can leave a useless split at ±1e-16
+    gain = score * split_information if stump.criterion == "gain_ratio" else score
+    name = tree.dataset.names[column]
+    return Candidate(name, score, gain, remainder, split_information, tuple(branches), shares, stump)
+
+
+def _tolerance(view: TreeView, node: Node) -> float:
+    return records.TIE * (node.impurity if view.task == "numbers" else 1)
+
+
+def _ranked(candidates: list[Candidate], tolerance: float) -> tuple[Candidate, ...]:
+    """Best first, and in the order offered where scores tie."""
+    leading_score, leaders = math.inf, {}
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+        if candidate.score < leading_score - tolerance:
+            leading_score = candidate.score
+        leaders[candidate.column] = leading_score
+    return tuple(sorted(candidates, key=lambda candidate: -leaders[candidate.column]))
+
+
+def _remark(winner: Candidate | None) -> str:
+    if winner is None:
+        return ""
+    if winner.gain == 0:
+        return "This split gains nothing by itself. It is made anyway, because a later question may need it."
+    if len({branch.prediction for branch in winner.branches}) == 1:
+        return (
+            "Every branch gives the same answer. The split still helps: it parts sure rows from unsure ones."
+        )
+    return ""

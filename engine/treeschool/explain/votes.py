@@ -1,0 +1,41 @@
+"""What an ensemble's members say one by one, and how its score grows as they join."""
+
+import numpy as np
+
+from treeschool.data.encode import Floats
+from treeschool.learn.ensemble import Ensemble
+from treeschool.learn.forest import Forest
+from treeschool.learn.gradient import GradientBoosting
+from treeschool.learn.model import decide, score
+
+
+def member_predictions(model: Ensemble, X: Floats) -> Floats:
+    """Members × rows × targets: each tree's own class or number.
+
+    A round of gradient boosting predicts nothing by itself, so it gives what it adds to the sum.
+    """
+    totals = model.member_totals(X)
+    return totals if isinstance(model, GradientBoosting) else decide(model.dataset, totals)
+
+
+def vote_counts(forest: Forest, X: Floats) -> np.ndarray:
+    """Rows × classes: how many trees vote for each. Several targets lie side by side."""
+    if forest.ballot.as_votes:
+        return forest.totals(X).astype(np.int64)
+    dataset = forest.dataset
+    counts, rows = np.zeros((len(X), dataset.class_starts[-1]), np.int64), np.arange(len(X))[:, None]
+    for tree in range(forest.n_members):
+        shares = forest.blank_totals(len(X))
+        forest.add_member(tree, X, shares)
+        counts[rows, decide(dataset, shares).astype(np.int64) + dataset.class_starts[:-1]] += 1
+    return counts
+
+
+def staged_scores(model: Ensemble, X: Floats, y: Floats) -> Floats:
+    """Accuracy or R² on these rows after one member, after two, and so on."""
+    return np.array([score(model.dataset, y, outputs) for outputs in model.staged_outputs(X)])
+
+
+def out_of_bag_scores(forest: Forest) -> Floats:
+    """The out-of-bag score after one tree, after two, and so on; NaN while no row has a vote."""
+    return np.array([stage.score for stage in forest.staged_out_of_bag()])

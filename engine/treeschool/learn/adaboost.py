@@ -1,0 +1,108 @@
+"""AdaBoost (SAMME): each tree learns from weights that stress the rows missed so far."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Floats
+from treeschool.errors import TreeschoolError
+from treeschool.learn.boosting import TINY, Boosted, BoostSettings, grow_round, softmax, with_one_target
+from treeschool.learn.ensemble import Ballot, Grove
+from treeschool.learn.grower import Grower
+from treeschool.learn.impurity import shares_of
+from treeschool.learn.kernels.records import TIE
+from treeschool.learn.model import Progress
+from treeschool.learn.sample import Sample, member_seeds
+from treeschool.learn.settings import TreeSettings
+from treeschool.learn.tree import Tree
+
+ADABOOST = BoostSettings(n_estimators=50, learning_rate=1.0, tree=TreeSettings(max_depth=1))
+
+
+@dataclass(frozen=True, eq=False)
+class AdaBoostRound:
+    tree: Tree
+    weights: Floats  # those that the tree learned from; they sum to 1
+    wrong: Floats  # 1 for each row that it gets wrong
+    error: float
+    alpha: float  # SAMME's ln((1 − error) / error) + ln(classes − 1), times the learning rate
+    next_weights: Floats
+    stop: str  # why no round follows, if that is early
+
+
+def adaboost_rounds(
+    data: Dataset | Sample, settings: BoostSettings = ADABOOST, seed: int = 0
+) -> Iterator[AdaBoostRound]:
+    """SAMME. Fitting keeps each round's tree and alpha; a lesson can look at all of it."""
+    sample = with_one_target(data)
+    dataset = sample.dataset
+    if dataset.task != "classes":
+        raise TreeschoolError("AdaBoost predicts classes, but this target holds numbers.")
+    rules = settings.tree.rules(dataset)
+    grower, X = Grower(dataset, rules), dataset.matrix()
+    n_classes, weights = len(dataset.targets[0].classes), shares_of(sample.weights)
+    for number, tree_seed in enumerate(member_seeds(seed, settings.n_estimators)[:, 1].tolist(), start=1):
+        tree = grow_round(grower, replace(sample, weights=weights), rules, settings, tree_seed)
+        wrong = (tree.shape.nodes["value"][tree.apply(X)] != dataset.y[:, 0]).astype(np.float64)
+        error = float((weights * wrong).sum())
+        if error == 0:
+            # Its alpha would be infinite, so it has the last word; as in scikit-learn, it is given 1.
+            yield AdaBoostRound(
+                tree, weights, wrong, error, 1.0, weights, f"Round {number} made no mistakes."
+            )
+            return
+        if error >= 1 - 1 / n_classes - TIE:
+            stop = f"Round {number} did no better than guessing, so it would change no weight."
+            yield AdaBoostRound(tree, weights, wrong, error, 0.0, weights, stop)
+            return
+        alpha = settings.learning_rate * (math.log((1 - error) / error) + math.log(n_classes - 1))
+        # Shrinking the right rows equals growing the wrong ones, and cannot overflow.
+        next_weights = shares_of(weights * np.where(wrong, 1, math.exp(-alpha)))
+        next_weights = np.where(
+            sample.draws > 0, np.maximum(next_weights, TINY), 0
+        )  # every row keeps a weight
+        yield AdaBoostRound(tree, weights, wrong, error, alpha, next_weights, "")
+        weights = next_weights
+
+
+@dataclass(frozen=True, eq=False)
+class AdaBoost(Boosted):
+    alphas: Floats
+    errors: Floats
+
+    def rounds(self) -> Iterator[AdaBoostRound]:
+        return adaboost_rounds(self.sample, self.settings, self.seed)
+
+    def trees(self) -> Iterator[Tree]:
+        return (played.tree for played in self.rounds())
+
+    @cached_property
+    def ballot(self) -> Ballot:
+        return Ballot(self.grove.leaf_answers, self.alphas, True, np.zeros(self.dataset.class_starts[-1]))
+
+    def outputs_from(self, totals: Floats, n_asked: Floats | int) -> Floats:
+        """SAMME's class probabilities, from each class's share of the weighted vote."""
+        n_classes = totals.shape[1]
+        return softmax(shares_of(totals) * n_classes / max(n_classes - 1, 1) ** 2)
+
+
+def fit_adaboost(
+    data: Dataset | Sample,
+    settings: BoostSettings = ADABOOST,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> AdaBoost:
+    shapes, alphas, errors, stop = [], [], [], ""
+    for played in adaboost_rounds(data, settings, seed):
+        shapes.append(played.tree.shape)
+        alphas.append(played.alpha)
+        errors.append(played.error)
+        stop = played.stop
+        if progress:
+            progress(len(shapes) / settings.n_estimators)
+    return AdaBoost(
+        Sample.given(data), settings, seed, Grove.of(shapes), stop, None, np.array(alphas), np.array(errors)
+    )

@@ -1,0 +1,62 @@
+"""What AdaBoost and gradient boosting share: trees in a row, each correcting those before it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Floats
+from treeschool.errors import TreeschoolError
+from treeschool.learn.ensemble import Ensemble, Grove
+from treeschool.learn.grower import Grower
+from treeschool.learn.impurity import shares_of
+from treeschool.learn.kernels.records import Rules
+from treeschool.learn.prune import cut_back
+from treeschool.learn.sample import Sample
+from treeschool.learn.settings import TreeSettings, check_count, check_number
+from treeschool.learn.tree import Tree
+
+TINY = float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True)
+class BoostSettings:
+    n_estimators: int
+    learning_rate: float
+    tree: TreeSettings
+    subsample: float = 1.0  # gradient boosting only
+
+    def __post_init__(self) -> None:
+        check_count("n_estimators", self.n_estimators)
+        check_number("learning_rate", self.learning_rate, positive=True)
+        check_number("subsample", self.subsample, positive=True)
+        if self.subsample > 1:
+            raise TreeschoolError(f"subsample must be a share from 0 to 1, not {self.subsample!r}.")
+        if self.tree.many_way:
+            raise TreeschoolError("Boosting grows trees that split in two, not ID3 trees.")
+
+
+@dataclass(frozen=True, eq=False)
+class Boosted(Ensemble):
+    """Weights and residuals are not kept: `rounds()` replays them."""
+
+    sample: Sample
+    settings: BoostSettings
+    seed: int
+    grove: Grove
+    stop: str  # why it stopped early, or empty
+    n_jobs: int | None
+
+
+def grow_round(grower: Grower, sample: Sample, rules: Rules, settings: BoostSettings, seed: int) -> Tree:
+    return cut_back(Tree(grower.grow(sample, seed), sample, rules, seed), settings.tree)
+
+
+def with_one_target(data: Dataset | Sample) -> Sample:
+    sample = Sample.given(data)
+    if len(sample.dataset.targets) > 1:
+        raise TreeschoolError(f"Boosting predicts one target at a time, not {len(sample.dataset.targets)}.")
+    return sample
+
+
+def softmax(totals: Floats) -> Floats:
+    return shares_of(np.exp(totals - totals.max(axis=1, keepdims=True)))

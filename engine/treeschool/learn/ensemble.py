@@ -1,0 +1,159 @@
+"""Many trees in one array, and what forests and boosters share: adding up what the trees say."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from treeschool.data.encode import Flags, Floats, Indices
+from treeschool.learn.grower import Shape
+from treeschool.learn.kernels.records import NODE, Array
+from treeschool.learn.kernels.walk import ABSTAIN, find_entries, find_stops, poll
+from treeschool.learn.model import Model, Repredictor
+from treeschool.learn.parallel import count_workers, on_threads
+from treeschool.learn.tree import Tree
+
+_FROM_ROOTS = np.empty((0, 0), np.int32)
+_WALKS_FOR_THREADS = 30_000  # rows × trees
+_CELLS_PER_JOB = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Grove:
+    """Trees laid end to end, so that one call can ask them all."""
+
+    nodes: Array
+    routes: Array
+    starts: Indices  # for each tree and then the end: first node, first route, first total that it adds to
+
+    @classmethod
+    def of(cls, shapes: Iterable[Shape], trees_per_round: int = 1) -> "Grove":
+        # Growing one buffer, rather than joining a list, never holds the forest twice.
+        nodes, routes, starts = bytearray(), bytearray(), [(0, 0, 0)]
+        for count, shape in enumerate(shapes, start=1):
+            nodes += shape.nodes.view(np.uint8).data
+            routes += shape.routes.data
+            starts.append((len(nodes) // NODE.itemsize, len(routes) // 4, count % trees_per_round))
+        return cls(np.frombuffer(nodes, NODE), np.frombuffer(routes, np.int32), np.array(starts))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def shape(self, tree: int) -> Shape:
+        (first_node, first_route, _), (end_node, end_route, _) = self.starts[tree : tree + 2]
+        return Shape(self.nodes[first_node:end_node], self.routes[first_route:end_route])
+
+    @property
+    def leaf_answers(self) -> Floats:
+        return np.asarray(self.nodes["value"][:, None])
+
+
+class Ballot(NamedTuple):
+    """How an ensemble's trees are added up; see `kernels.walk.poll`."""
+
+    answers: Floats
+    says: Floats
+    as_votes: bool
+    start: Floats  # the totals before any tree has spoken
+
+
+class Ensemble(Model):
+    """A member is a tree of a forest, or a round of boosting."""
+
+    grove: Grove
+    n_jobs: int | None
+
+    @property
+    @abstractmethod
+    def ballot(self) -> Ballot: ...
+
+    @abstractmethod
+    def trees(self) -> Iterator[Tree]:
+        """Every tree with the sample that it learned from."""
+
+    @abstractmethod
+    def outputs_from(self, totals: Floats, n_asked: Floats | int) -> Floats:
+        """Outputs from the totals of `n_asked` members, which may differ by row."""
+
+    @property
+    def trees_per_member(self) -> int:
+        return 1
+
+    @property
+    def n_members(self) -> int:
+        return len(self.grove) // self.trees_per_member
+
+    def totals(self, X: Floats, entries: Indices = _FROM_ROOTS) -> Floats:
+        """What all trees say together: vote counts, or sums."""
+        X, totals = self._checked(X), self.blank_totals(len(X))
+        n_workers = count_workers(self.n_jobs) if len(X) * len(self.grove) >= _WALKS_FOR_THREADS else 1
+        size = max(min(-(-len(X) // n_workers), _CELLS_PER_JOB // X.shape[1]), 1)
+
+        def add_rows(start: int) -> None:
+            rows = slice(start, start + size)
+            self._poll(slice(None), X[rows], np.ascontiguousarray(entries[:, rows]), totals[rows])
+
+        list(on_threads(add_rows, range(0, len(X), size), n_workers))
+        return totals
+
+    def outputs(self, X: Floats) -> Floats:
+        return self.outputs_from(self.totals(X), self.n_members)
+
+    def blank_totals(self, n_rows: int) -> Floats:
+        return np.repeat(self.ballot.start[None, :], n_rows, axis=0)
+
+    def add_member(self, member: int, X: Floats, totals: Floats, asked: Flags | None = None) -> None:
+        """Add one member's say to `totals`, for all rows or where `asked` is true."""
+        size, entries = self.trees_per_member, _FROM_ROOTS
+        if asked is not None:
+            entries = np.tile(np.where(asked, np.int32(0), np.int32(ABSTAIN)), (size, 1))
+        self._poll(slice(member * size, (member + 1) * size), self._checked(X), entries, totals)
+
+    def staged_outputs(self, X: Floats) -> Iterator[Floats]:
+        """The outputs after one member, after two, and so on."""
+        totals = self.blank_totals(len(X))
+        for member in range(self.n_members):
+            self.add_member(member, X, totals)
+            yield self.outputs_from(totals, member + 1)
+
+    def member_totals(self, X: Floats) -> Floats:
+        """Members × rows × totals: what each member adds."""
+        added = np.zeros((self.n_members, len(X), len(self.ballot.start)))
+        for member, totals in enumerate(added):
+            self.add_member(member, X, totals)
+        return added
+
+    def apply(self, X: Floats) -> Indices:
+        """Trees × rows: the node where each row stops."""
+        X, stops = self._checked(X), np.empty((len(self.grove), len(X)), np.uint32)
+        for tree, reached in enumerate(stops):
+            find_stops(*self.grove.shape(tree), X, reached)
+        return stops.view(np.int32)
+
+    def repredictor(self, X: Floats, asked: Flags | None = None) -> Repredictor:
+        """Walk again only from the first node that tests the changed column.
+
+        `asked` (trees × rows) says which trees to ask about which rows.
+        """
+        grove, stops = self.grove, self.apply(X)
+        n_asked = self.n_members if asked is None else asked.sum(axis=0, dtype=np.float64)[:, None]
+        if asked is not None:
+            stops[~asked] = ABSTAIN
+        entries, entries_column = np.empty_like(stops), -1
+
+        def repredict(column: int, changed: Floats) -> Floats:
+            nonlocal entries_column
+            if column != entries_column:
+                find_entries(grove.nodes, grove.routes, grove.starts, int(column), stops, entries)
+                entries_column = column
+            return self.outputs_from(self.totals(changed, entries), n_asked)
+
+        return repredict
+
+    def _poll(self, trees: slice, X: Floats, entries: Indices, totals: Floats) -> None:
+        grove, (answers, says, as_votes, _) = self.grove, self.ballot
+        poll(
+            grove.nodes, grove.routes, grove.starts[trees], answers, says[trees], as_votes, X, entries, totals
+        )

@@ -1,0 +1,51 @@
+"""Fit one tree, whole or a split at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from treeschool.data.encode import Dataset
+from treeschool.learn.grower import Grower, Shape
+from treeschool.learn.kernels.records import KIND_MASK, LEAF
+from treeschool.learn.prune import cut_back
+from treeschool.learn.sample import Sample, member_seeds
+from treeschool.learn.settings import CART, TreeSettings
+from treeschool.learn.tree import Tree
+
+
+def fit_tree(data: Dataset | Sample, settings: TreeSettings = CART, seed: int = 0) -> Tree:
+    """`seed` matters only when `max_features` leaves columns out."""
+    sample = Sample.given(data)
+    rules, column_seed = settings.rules(sample.dataset), int(member_seeds(seed, 1)[0, 1])
+    shape = Grower(sample.dataset, rules).grow(sample, column_seed)
+    return cut_back(Tree(shape, sample, rules, column_seed), settings)
+
+
+def unsplit(tree: Tree) -> Tree:
+    """The root alone, for growing by hand with `split_leaf` and `finish`."""
+    return replace(tree, shape=Grower(tree.dataset, tree.rules._replace(max_depth=0)).grow(tree.sample))
+
+
+def split_leaf(tree: Tree, leaf: int, column: int) -> Tree:
+    """Split a leaf on a column of your choice, if that separates its rows. Other nodes keep their numbers."""
+    grower = Grower(tree.dataset, tree.rules._replace(max_depth=1))
+    return _graft(tree, leaf, grower.grow_on([column], tree.sample.only(tree.rows_at(leaf)))[0])
+
+
+def finish(tree: Tree) -> Tree:
+    """Let the algorithm grow on from every leaf."""
+    grower, finished = Grower(tree.dataset, tree.rules), tree
+    for leaf in np.flatnonzero(tree.is_leaf).tolist():
+        finished = _graft(finished, leaf, grower.grow(tree.sample.only(tree.rows_at(leaf))))
+    return finished
+
+
+def _graft(tree: Tree, leaf: int, subtree: Shape) -> Tree:
+    if tree.shape.nodes["test"][leaf] != LEAF:
+        return tree
+    added = subtree.nodes.copy()
+    added["child"][added["test"] != LEAF] += tree.n_nodes - 1
+    added["value"][added["test"] & KIND_MASK > LEAF] += len(tree.shape.routes)
+    nodes = np.concatenate([tree.shape.nodes, added[1:]], dtype=added.dtype)
+    nodes[leaf] = added[0]
+    return replace(tree, shape=Shape(nodes, np.concatenate([tree.shape.routes, subtree.routes])))

@@ -1,0 +1,130 @@
+"""Gradient boosting: each tree learns the residuals of the sum so far."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Floats
+from treeschool.errors import TreeschoolError
+from treeschool.learn.boosting import TINY, Boosted, BoostSettings, grow_round, softmax, with_one_target
+from treeschool.learn.ensemble import Ballot, Grove
+from treeschool.learn.grower import Grower, Shape
+from treeschool.learn.impurity import shares_of
+from treeschool.learn.model import Progress
+from treeschool.learn.sample import Sample, member_seeds
+from treeschool.learn.settings import TreeSettings
+from treeschool.learn.tree import Tree
+
+GRADIENT_BOOSTING = BoostSettings(n_estimators=100, learning_rate=0.1, tree=TreeSettings(max_depth=3))
+
+
+@dataclass(frozen=True, eq=False)
+class GradientRound:
+    trees: tuple[Tree, ...]  # one for each column of the residuals
+    residuals: Floats  # rows × trees: what they were fitted to
+    shapes: tuple[Shape, ...]  # the same trees, with the step to take in each leaf
+    totals: Floats  # the sum so far, with this round: numbers, or log-odds
+    stop: str
+
+
+def gradient_rounds(
+    data: Dataset | Sample, settings: BoostSettings = GRADIENT_BOOSTING, seed: int = 0
+) -> Iterator[GradientRound]:
+    """Gradient boosting with squared error for numbers, and log loss for classes."""
+    sample = with_one_target(data)
+    dataset = sample.dataset
+    rules = settings.tree.rules(dataset.with_numbers(dataset.y, "residual"))
+    grower, X = Grower(dataset, rules), dataset.matrix()
+    totals = np.tile(first_guess(sample), (dataset.n_rows, 1))
+    n_trees, is_numeric = totals.shape[1], dataset.task == "numbers"
+    truth = dataset.y if is_numeric else dataset.y == np.arange(dataset.class_starts[-1])[-n_trees:]
+    for number, (row_seed, tree_seed) in enumerate(
+        member_seeds(seed, settings.n_estimators).tolist(), start=1
+    ):
+        expected = totals if is_numeric else _probabilities(totals, dataset)[:, -n_trees:]
+        residuals, part = truth - expected, _subsample(sample, settings.subsample, row_seed)
+        trees, shapes, totals = [], [], totals.copy()
+        for place in range(n_trees):
+            residual_sample = replace(part, dataset=dataset.with_numbers(residuals[:, place], "residual"))
+            tree = grow_round(grower, residual_sample, rules, settings, tree_seed ^ place)
+            stops, nodes = tree.apply(X), tree.shape.nodes.copy()
+            if not is_numeric:  # one Newton step for each leaf, in place of its mean residual
+                chance = expected[:, place]
+                slope = np.bincount(stops, part.weights * residuals[:, place], tree.n_nodes)
+                curvature = np.bincount(stops, part.weights * chance * (1 - chance), tree.n_nodes)
+                steps = slope / np.where(curvature > 1e-150, curvature, np.inf) * (1 - 1 / n_trees or 1)
+                nodes["value"][tree.is_leaf] = steps[tree.is_leaf]
+            totals[:, place] += settings.learning_rate * nodes["value"][stops]
+            trees.append(tree)
+            shapes.append(Shape(nodes, tree.shape.routes))
+        if not (np.abs(totals) < 1e150).all():
+            raise TreeschoolError(f"Boosting ran away in round {number}; use a smaller learning_rate.")
+        stop = "" if residuals.any() else f"Round {number} found nothing left to correct."
+        yield GradientRound(tuple(trees), residuals, tuple(shapes), totals, stop)
+        if stop:
+            return
+
+
+def first_guess(sample: Sample) -> Floats:
+    """Where gradient boosting starts: the mean, the log-odds of two classes, or the log-share of each."""
+    dataset = sample.dataset
+    if dataset.task == "numbers":
+        return np.asarray(np.average(dataset.y, axis=0, weights=sample.weights))
+    counts = np.bincount(dataset.y[:, 0].astype(np.int64), sample.weights, dataset.class_starts[-1])
+    logs = np.log(np.maximum(shares_of(counts), TINY))
+    return np.asarray(logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean())
+
+
+@dataclass(frozen=True, eq=False)
+class GradientBoosting(Boosted):
+    def rounds(self) -> Iterator[GradientRound]:
+        return gradient_rounds(self.sample, self.settings, self.seed)
+
+    def trees(self) -> Iterator[Tree]:
+        return (tree for played in self.rounds() for tree in played.trees)
+
+    @property
+    def trees_per_member(self) -> int:
+        return len(self.ballot.start)
+
+    @cached_property
+    def ballot(self) -> Ballot:
+        says = np.full(len(self.grove), float(self.settings.learning_rate))
+        return Ballot(self.grove.leaf_answers, says, False, first_guess(self.sample))
+
+    def outputs_from(self, totals: Floats, n_asked: Floats | int) -> Floats:
+        return totals.copy() if self.dataset.task == "numbers" else _probabilities(totals, self.dataset)
+
+
+def fit_gradient_boosting(
+    data: Dataset | Sample,
+    settings: BoostSettings = GRADIENT_BOOSTING,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> GradientBoosting:
+    rounds, stop = [], ""
+    for played in gradient_rounds(data, settings, seed):
+        rounds.append(played.shapes)
+        stop = played.stop
+        if progress:
+            progress(len(rounds) / settings.n_estimators)
+    grove = Grove.of((shape for shapes in rounds for shape in shapes), trees_per_round=len(rounds[0]))
+    return GradientBoosting(Sample.given(data), settings, seed, grove, stop, None)
+
+
+def _subsample(sample: Sample, share: float, seed: int) -> Sample:
+    if share == 1:
+        return sample
+    rows = sample.rows
+    return sample.only(
+        np.random.default_rng(seed).choice(rows, max(int(share * len(rows)), 1), replace=False)
+    )
+
+
+def _probabilities(totals: Floats, dataset: Dataset) -> Floats:
+    if dataset.class_starts[-1] != 2:
+        return softmax(totals)
+    second = 0.5 + 0.5 * np.tanh(totals / 2)  # the logistic function, in a form that cannot overflow
+    return np.hstack([1 - second, second])

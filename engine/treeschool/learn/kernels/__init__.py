@@ -1,0 +1,1 @@
+"""The compiled loops. Start with `split.py`: it is the heart of every learner here."""

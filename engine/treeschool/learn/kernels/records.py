@@ -1,0 +1,121 @@
+"""What the kernels pass each other: arrays, named tuples and integer codes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Criteria.
+ENTROPY, GAIN_RATIO, GINI, SQUARED_ERROR = range(4)
+
+TIE = 1e-12  # scores closer than this are equal
+
+# A node is 16 bytes, so four share a cache line. `test` is `column << KIND_BITS | kind`.
+# Children lie side by side from `child` on, and always after their parent.
+NODE = np.dtype([("value", "f8"), ("child", "i4"), ("test", "i4")], align=True)
+KIND_BITS = 3
+KIND_MASK = (1 << KIND_BITS) - 1
+
+# Kinds of node, and what `value` holds for each.
+CUT_MISSING_LEFT = 0  # the threshold
+CUT_MISSING_RIGHT = 1
+SMALL_SET = 2  # a whole number whose bit i is set when category i goes right
+LEAF = 3  # the answer for the first target; `child` holds the reason to stop
+LARGE_SET = 4  # the start of [count, branch for the rest, categories..., their branches...] in `routes`
+MANY_WAY = 5  # the same, where the rest have NO_BRANCH
+
+SMALL_SET_LIMIT = 53  # the bits that a float64 holds exactly
+NO_BRANCH = -1
+
+# Reasons to stop.
+PURE, NO_SPLIT, MAX_DEPTH, TOO_FEW_ROWS, SMALL_GAIN, PRUNED = range(6)
+
+# What one row adds to one of a node's sums, or what many like rows add together.
+# For classes a slot is a class and the amount is the row's weight. For numbers a slot is a target and
+# the amount is weight × (value − mean). A row gives one item for each target.
+ITEM = np.dtype([("slot", "u4"), ("draws", "u4"), ("weight", "f8"), ("amount", "f8")], align=True)
+
+# A key is `code << 32 | item`, so sorting keys puts items in the order of one column.
+CODE_SHIFT = 32
+ITEM_MASK = (1 << CODE_SHIFT) - 1
+
+
+class Columns(NamedTuple):
+    codes: Array  # columns × rows
+    values: Array  # the number behind each code, column after column
+    value_starts: Array
+    missing_code: Array  # also the column's count of distinct values
+    is_category: Array
+
+
+class Rows(NamedTuple):
+    y: Array  # rows × targets
+    draws: Array  # how many times each row is in the sample
+    weights: Array  # draws × the row's own weight
+    class_starts: Array  # where each target's classes begin among all classes
+    scales: Array  # what each numeric target is multiplied by, so that units do not decide
+
+
+class Rules(NamedTuple):
+    criterion: int
+    many_way: bool
+    max_depth: int
+    min_split: int
+    min_leaf: int
+    min_gain: float
+    max_features: int
+    shuffle: bool  # offer the columns in random order
+
+
+class Scratch(NamedTuple):
+    """Room for one tree at a time, so that growing allocates nothing."""
+
+    members: Array  # row numbers, once for each target; a node is a slice of these
+    spare_members: Array
+    items: Array  # the node's items, and after them the cells of a histogram
+    keys: Array
+    spare_keys: Array
+    buckets: Array  # counters for sorting
+    totals: Array  # the node's sum in each slot
+    left: Array  # the same for the rows left of a cut
+    class_weight: Array
+    slot_of: Array  # each class's slot at this node
+    group_starts: Array  # where each category begins among the keys
+    group_means: Array
+    group_keys: Array
+    categories: Array  # those of the best split so far
+    branch_of: Array  # its branch for each category
+    offered: Array  # the columns to choose from
+    swaps: Array
+    pending: Array  # nodes still to grow
+    nodes: Array
+    n_log_n: Array
+    trace: Array  # unless empty, receives the gain of the cut after every code
+
+
+class Summary(NamedTuple):
+    """A node before it is split."""
+
+    n_items: int
+    n_slots: int
+    draws: int
+    min_draws: int  # the fewest that a child may have
+    weight: float
+    terms: float  # Σ term(total) over the slots
+    purity: float
+    per_unit: float  # turns a rise in purity into a gain
+    impurity: float
+    tolerance: float
+    is_pure: bool
+    answer: float
+
+
+class Split(NamedTuple):
+    gain: float
+    column: int  # -1 while there is no split
+    last_left: int  # for a cut, the codes on either side of it
+    first_right: int
+    missing_left: bool  # also where unseen categories go
+    n_categories: int

@@ -1,0 +1,178 @@
+"""Find a node's best split: offer it columns, and turn each into something that `split.py` can score."""
+
+import math
+
+from treeschool.learn.kernels.chance import draw_column
+from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.ordering import order_items, sort_keys
+from treeschool.learn.kernels.records import (
+    CODE_SHIFT,
+    GAIN_RATIO,
+    ITEM_MASK,
+    Array,
+    Columns,
+    Rules,
+    Scratch,
+    Split,
+    Summary,
+)
+from treeschool.learn.kernels.split import best_cut, score_branches
+
+MAX_ORDERINGS = 8  # with more classes than this, categories are ordered by the commonest ones only
+_MEAN_STEPS = (1 << 30) - 1  # means become whole numbers, so that they sort as codes do
+
+
+@inlined
+def best_split(
+    members: Array, node: Summary, seed: int, columns: Columns, rules: Rules, scratch: Scratch
+) -> Split:
+    """The best split among the columns offered. The first one offered wins a tie."""
+    best = Split(-math.inf, -1, 0, 0, False, 0)
+    offered = scratch.offered
+    perfect = math.inf if rules.criterion == GAIN_RATIO else node.impurity - node.tolerance
+    turn = 0
+    while turn < len(offered) and (turn < rules.max_features or best.column < 0) and best.gain < perfect:
+        scratch.swaps[turn] = draw_column(offered, turn, seed) if rules.shuffle else turn
+        column = offered[turn]
+        turn += 1
+        keys = scratch.keys[: order_items(columns.codes[column], members, node, scratch)]
+        if len(keys) == 0:
+            continue
+        if not columns.is_category[column]:
+            best = _try_thresholds(
+                keys, column, columns.missing_code[column], best, node, rules.criterion, scratch
+            )
+        elif rules.many_way:
+            best = _try_branches(keys, column, best, node, rules.criterion, scratch)
+        else:
+            best = _try_sets(keys, column, best, node, rules.criterion, scratch)
+    for undo in range(turn - 1, -1, -1):  # so that each node's draw depends on its own seed alone
+        place = scratch.swaps[undo]
+        offered[undo], offered[place] = offered[place], offered[undo]
+    return best
+
+
+@inlined
+def _try_thresholds(
+    keys: Array, column: int, missing_code: int, best: Split, node: Summary, criterion: int, scratch: Scratch
+) -> Split:
+    """Cut a number. Missing values sort last, so they are tried on the right and then moved left."""
+    n_known = len(keys)
+    while keys[n_known - 1] >> CODE_SHIFT == missing_code:
+        n_known -= 1
+    has_missing = n_known < len(keys)
+    earlier_columns = best.gain + node.tolerance
+    gain, place, left_weight = best_cut(keys, earlier_columns, node, criterion, scratch)
+    if place >= 0:
+        missing_left = not has_missing and 2 * left_weight >= node.weight
+        best = Split(gain, column, keys[place] >> CODE_SHIFT, keys[place + 1] >> CODE_SHIFT, missing_left, 0)
+    if has_missing:
+        moved, n_missing = scratch.spare_keys[: len(keys)], len(keys) - n_known
+        for place in range(n_missing):  # they take the lowest code, so no cut falls just after them
+            moved[place] = (keys[0] & ~ITEM_MASK) | (keys[n_known + place] & ITEM_MASK)
+        for place in range(n_known):
+            moved[n_missing + place] = keys[place]
+        gain, place, _ = best_cut(
+            moved, max(earlier_columns, gain - node.tolerance), node, criterion, scratch
+        )
+        if place >= 0 and (gain > best.gain + node.tolerance or moved[place] >> CODE_SHIFT < best.last_left):
+            best = Split(gain, column, moved[place] >> CODE_SHIFT, moved[place + 1] >> CODE_SHIFT, True, 0)
+    return best
+
+
+@inlined
+def _try_branches(
+    keys: Array, column: int, best: Split, node: Summary, criterion: int, scratch: Scratch
+) -> Split:
+    """Give each category its own branch."""
+    gain = score_branches(keys, node, criterion, scratch)
+    if not gain > best.gain + node.tolerance:
+        return best
+    n_groups = _find_groups(keys, scratch.group_starts)
+    for group in range(n_groups):
+        category = scratch.categories[group] = keys[scratch.group_starts[group]] >> CODE_SHIFT
+        scratch.branch_of[category] = group
+    return Split(gain, column, 0, 0, False, n_groups)
+
+
+@helper
+def _try_sets(
+    keys: Array, column: int, best: Split, node: Summary, criterion: int, scratch: Scratch
+) -> Split:
+    """Divide categories in two: line them up by mean target, and cut the line as if it were a number.
+
+    For two classes or one number, the best of all subsets is always such a cut. With more slots
+    there is one line for each.
+    """
+    starts, group_keys = scratch.group_starts, scratch.group_keys
+    n_groups = _find_groups(keys, starts)
+    any_means_differ = False
+    for slot in range(node.n_slots + 1):
+        if slot == node.n_slots:
+            if any_means_differ:
+                break
+            for group in range(n_groups):  # all alike, so every line is as good as another
+                group_keys[group] = (group << CODE_SHIFT) | group
+        elif n_groups > 2 and _is_common(slot, node, scratch) and _line_up(keys, n_groups, slot, scratch):
+            any_means_differ = True
+        else:
+            continue
+        lined_up, n_keys = scratch.spare_keys[: len(keys)], 0
+        for group_key in group_keys[:n_groups]:
+            group = group_key & ITEM_MASK
+            for place in range(starts[group], starts[group + 1]):
+                lined_up[at(n_keys)] = (group_key & ~ITEM_MASK) | (keys[at(place)] & ITEM_MASK)
+                n_keys += 1
+        gain, place, left_weight = best_cut(lined_up, best.gain + node.tolerance, node, criterion, scratch)
+        if place >= 0:
+            for group_key in group_keys[:n_groups]:
+                group = group_key & ITEM_MASK
+                category = scratch.categories[group] = keys[starts[group]] >> CODE_SHIFT
+                scratch.branch_of[category] = group_key >> CODE_SHIFT > lined_up[place] >> CODE_SHIFT
+            best = Split(gain, column, 0, 0, 2 * left_weight >= node.weight, n_groups)
+    return best
+
+
+@inlined
+def _find_groups(keys: Array, starts: Array) -> int:
+    """Mark where each code begins among sorted keys, and where the last ends. Returns how many codes."""
+    starts[0], n_groups = 0, 1
+    for place in range(1, len(keys)):
+        starts[at(n_groups)] = place
+        n_groups += keys[place] >> CODE_SHIFT != keys[place - 1] >> CODE_SHIFT
+    starts[n_groups] = len(keys)
+    return n_groups
+
+
+@inlined
+def _is_common(slot: int, node: Summary, scratch: Scratch) -> bool:
+    commoner = 0
+    if node.n_slots > MAX_ORDERINGS:
+        for other in range(node.n_slots):
+            lead = scratch.totals[other] - scratch.totals[slot]
+            commoner += lead > 0 or (lead == 0 and other < slot)
+    return commoner < MAX_ORDERINGS
+
+
+@inlined
+def _line_up(keys: Array, n_groups: int, slot: int, scratch: Scratch) -> bool:
+    """Sort `scratch.group_keys` by each category's mean in one slot, unless all means are equal.
+
+    Equal means get one code and so stay together: the categories' names never decide.
+    """
+    means, lowest, highest = scratch.group_means, math.inf, -math.inf
+    for group in range(n_groups):
+        amount = weight = 0.0
+        for place in range(scratch.group_starts[group], scratch.group_starts[group + 1]):
+            item = scratch.items[keys[at(place)] & ITEM_MASK]
+            amount += item["amount"] * (item["slot"] == slot)
+            weight += item["weight"]
+        means[group] = amount / weight
+        lowest, highest = min(lowest, means[group]), max(highest, means[group])
+    if not 0 < highest - lowest < math.inf:
+        return False
+    for group in range(n_groups):
+        step = int((means[group] - lowest) / (highest - lowest) * _MEAN_STEPS + 0.5)
+        scratch.group_keys[group] = (step << CODE_SHIFT) | group
+    sort_keys(scratch.group_keys, n_groups, 0, _MEAN_STEPS, scratch.spare_keys, scratch.buckets)
+    return True

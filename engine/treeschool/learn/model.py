@@ -1,0 +1,75 @@
+"""What every fitted model offers, and how its outputs become answers and scores."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Floats
+from treeschool.errors import TreeschoolError
+from treeschool.learn.kernels.records import TIE
+from treeschool.learn.sample import Sample
+
+# Told how much of the work is done, from 0 to 1. It may raise to stop the work.
+Progress = Callable[[float], None]
+# Outputs for rows that differ from those first given in one column only: (column, changed rows).
+Repredictor = Callable[[int, Floats], Floats]
+
+
+class Model(ABC):
+    """`X` is always a matrix from `Dataset.matrix` or `Dataset.matrix_of`."""
+
+    sample: Sample
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.sample.dataset
+
+    @abstractmethod
+    def outputs(self, X: Floats) -> Floats:
+        """For each row, the share of every class of every target, or the number for every target."""
+
+    def predict(self, X: Floats) -> Floats:
+        """Rows × targets, in the form of `Dataset.y`."""
+        return decide(self.dataset, self.outputs(X))
+
+    def repredictor(self, X: Floats) -> Repredictor:
+        return lambda _, changed: self.outputs(changed)
+
+    def _checked(self, X: Floats) -> Floats:
+        """Kernels trust their input, so its shape is checked on the way in."""
+        if X.ndim != 2 or X.shape[1] != len(self.dataset.columns):
+            raise TreeschoolError(
+                f"X has shape {X.shape}, but the model has {len(self.dataset.columns)} columns."
+            )
+        return np.require(X, np.float64, ["C", "W"])
+
+
+def by_target(dataset: Dataset, outputs: Floats) -> list[Floats]:
+    """Outputs, or class counts, cut into one block for each target."""
+    return [outputs[..., start:end] for start, end in pairwise(dataset.class_starts)]
+
+
+def decide(dataset: Dataset, outputs: Floats) -> Floats:
+    """The likeliest class of each target, the first of them in a tie; numbers pass through."""
+    if dataset.task == "numbers":
+        return outputs
+    blocks = by_target(dataset, outputs)
+    leaders = [(block >= block.max(axis=-1, keepdims=True) * (1 - TIE)).argmax(axis=-1) for block in blocks]
+    return np.stack(leaders, axis=-1).astype(np.float64)
+
+
+def score(dataset: Dataset, y: Floats, outputs: Floats, weights: Floats | None = None) -> float:
+    """Accuracy or R², averaged over targets. NaN when there are no rows to score."""
+    if len(y) == 0:
+        return float("nan")
+    if dataset.task == "classes":
+        return float(np.average(decide(dataset, outputs) == y, axis=0, weights=weights).mean())
+    error = np.average((y - outputs) ** 2, axis=0, weights=weights)
+    spread = np.average((y - np.average(y, axis=0, weights=weights)) ** 2, axis=0, weights=weights)
+    return float(np.where(spread > 0, 1 - error / np.where(spread > 0, spread, 1), error == 0).mean())
+
+
+def score_name(dataset: Dataset) -> str:
+    return "accuracy" if dataset.task == "classes" else "R²"

@@ -1,0 +1,98 @@
+"""Cut a grown tree back: by cost-complexity, to a depth, or to a number of leaves."""
+
+import heapq
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treeschool.data.encode import Flags, Floats, Indices
+from treeschool.learn.grower import Shape
+from treeschool.learn.kernels.records import LEAF, MAX_DEPTH, PRUNED
+from treeschool.learn.model import decide
+from treeschool.learn.settings import TreeSettings
+from treeschool.learn.tree import Tree
+
+
+@dataclass(frozen=True)
+class PruningPath:
+    """The nested subtrees that cost-complexity pruning passes through, from the whole tree to its root."""
+
+    alphas: Floats
+    impurities: Floats  # of the leaves, weighted by their share of the rows
+    n_leaves: Indices
+    node_alphas: Floats  # the alpha from which each node is no longer split
+
+
+def pruning_path(tree: Tree) -> PruningPath:
+    """Weakest-link pruning in one pass from the leaves up.
+
+    Each subtree keeps a heap of its links. A node's own link takes in every link below it that is
+    stronger, because those would still stand when the node itself gives way.
+    """
+    decreases, n_children = tree.decreases.tolist(), tree.n_children.tolist()
+    node_alphas = [0.0] * tree.n_nodes
+    heaps: dict[int, list[tuple[float, float, int]]] = {}
+    for node in np.flatnonzero(~tree.is_leaf)[::-1].tolist():
+        links, *smaller = sorted(
+            (heaps.pop(child, []) for child in tree.children(node)), key=len, reverse=True
+        )
+        for heap in smaller:
+            for link in heap:
+                heapq.heappush(links, link)
+        decrease, leaves = decreases[node], n_children[node] - 1
+        while links and -links[0][0] >= decrease / leaves:
+            _, more_decrease, more_leaves = heapq.heappop(links)
+            decrease, leaves = decrease + more_decrease, leaves + more_leaves
+        node_alphas[node] = decrease / leaves
+        heapq.heappush(links, (-node_alphas[node], decrease, leaves))
+        heaps[node] = links
+    for node, parent in enumerate(tree.parents[1:].tolist(), start=1):
+        node_alphas[node] = min(node_alphas[node], node_alphas[parent])
+
+    steps = np.array([(0.0, 0.0, 0), *sorted(heaps.get(0, []), reverse=True)])
+    tally = tree.tally
+    whole = (tally.weight * tally.impurity)[tree.is_leaf].sum() / tally.weight[0]
+    n_leaves = tree.n_leaves - steps[:, 2].cumsum().astype(np.int64)
+    return PruningPath(np.abs(steps[:, 0]), whole + steps[:, 1].cumsum(), n_leaves, np.array(node_alphas))
+
+
+def prune(tree: Tree, alpha: float) -> Tree:
+    """The smallest subtree that minimises impurity + alpha × leaves. Zero prunes nothing."""
+    return tree if alpha == 0 else _keeping(tree, pruning_path(tree).node_alphas > alpha, PRUNED)
+
+
+def cut_at_depth(tree: Tree, max_depth: int) -> Tree:
+    """The tree that growing with this `max_depth` gives."""
+    return _keeping(tree, tree.depths < max_depth, MAX_DEPTH)
+
+
+def limit_leaves(tree: Tree, max_leaves: int) -> Tree:
+    """The tree that growing best split first gives, stopped at `max_leaves`."""
+    splits = np.zeros(tree.n_nodes, bool)
+    frontier, n_leaves = [(0.0, 0)], 1
+    while frontier:
+        _, node = heapq.heappop(frontier)
+        children = tree.children(node)
+        if children and n_leaves + len(children) - 1 <= max_leaves:
+            splits[node], n_leaves = True, n_leaves + len(children) - 1
+            for child in children:
+                heapq.heappush(frontier, (-tree.decreases[child], child))
+    return _keeping(tree, splits, PRUNED)
+
+
+def cut_back(tree: Tree, settings: TreeSettings) -> Tree:
+    """Apply the settings that act after growth."""
+    if settings.max_leaf_nodes is not None:
+        tree = limit_leaves(tree, settings.max_leaf_nodes)
+    return prune(tree, settings.ccp_alpha)
+
+
+def _keeping(tree: Tree, splits: Flags, reason: int) -> Tree:
+    """The tree with only these splits. The parent of a kept split must be kept."""
+    nodes = tree.shape.nodes.copy()
+    stays_split, new_leaves = splits & ~tree.is_leaf, ~splits & ~tree.is_leaf
+    kept = np.append(True, stays_split[tree.parents[1:]])
+    nodes["child"][stays_split] = (kept.cumsum() - 1)[nodes["child"][stays_split]]
+    nodes["value"][new_leaves] = decide(tree.dataset, tree.node_outputs[new_leaves])[:, 0]
+    nodes["child"][new_leaves], nodes["test"][new_leaves] = reason, LEAF
+    return replace(tree, shape=Shape(nodes[kept], tree.shape.routes))

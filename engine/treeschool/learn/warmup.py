@@ -1,0 +1,29 @@
+"""Compile the kernels ahead of their first use. Importing this module does not import numba."""
+
+import threading
+
+_ready = threading.Event()
+
+
+def is_ready() -> bool:
+    return _ready.is_set()
+
+
+def warm_up() -> None:
+    """Run every kernel once. It takes seconds on a first start, and a moment once they are cached."""
+    if is_ready():
+        return
+    import pandas as pd
+
+    from treeschool.data.encode import encode
+    from treeschool.learn.forest import ForestSettings, fit_forest
+
+    frame = pd.DataFrame({"x": [0, 1, 2, 3], "y": [0, 0, 1, 1]})
+    dataset = encode(frame[["x"]], frame[["y"]], "classes")
+    for voting in ("hard", "soft"):  # their answers lie differently in memory
+        forest = fit_forest(
+            dataset, ForestSettings(n_estimators=2, bootstrap=voting == "hard", voting=voting)
+        )
+        forest.repredictor(dataset.matrix())(0, dataset.matrix())
+        forest.tree(0).column_order(0)
+    _ready.set()
