@@ -1,0 +1,23 @@
+"""The app's entry point: navigation and nothing else."""
+
+import streamlit as st
+
+from pages.shared.course import ASSETS, CHAPTERS, Chapter
+from pages.shared.jobs import compile_while_serving
+
+
+def main() -> None:
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=256)
+    st.logo(ASSETS / "icon.svg")
+    menu: dict[str, list[st.Page]] = {}
+    for chapter in CHAPTERS:
+        menu.setdefault(chapter.group, []).append(_page(chapter))
+    st.navigation(menu, position="top").run()
+
+
+def _page(chapter: Chapter) -> st.Page:
+    return st.Page(chapter.file, title=chapter.title, url_path=chapter.address, default=not chapter.address)
+
+
+# As a callable, `main` also runs for a deep link, which a folder named pages/ would otherwise take over.
+app = st.App(main, lifespan=compile_while_serving)

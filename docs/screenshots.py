@@ -1,0 +1,51 @@
+"""Take screenshots of the app.
+
+python docs/screenshots.py -o shots                          every chapter: light, dark and phone
+python docs/screenshots.py -o shots --look light "id3?step=5"  one link
+"""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from pages.shared.course import CHAPTERS
+from tests.browser.driver import Tab, find_browser, serving
+
+LOOKS = ("light", "dark", "phone")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("links", nargs="*", default=[chapter.address for chapter in CHAPTERS])
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the folder to fill")
+    parser.add_argument("--look", action="append", choices=LOOKS, help="repeat it for several")
+    parser.add_argument("--full", action="store_true", help="the whole page, not just the first screen")
+    options = parser.parse_args()
+    options.output.mkdir(parents=True, exist_ok=True)
+    with serving() as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser())
+        for look in options.look or LOOKS:
+            tab = Tab(browser, address, dark=look == "dark", phone=look == "phone")
+            for link in options.links:
+                name = re.sub(r"\W+", "-", link).strip("-") or "home"
+                _shoot(tab.open(link), options.output / f"{name}-{look}.png", options.full)
+            tab.context.close()
+
+
+def _shoot(tab: Tab, path: Path, full: bool) -> None:
+    screen = tab.page.viewport_size
+    if full:  # Streamlit scrolls inside the window, so the window itself has to grow
+        height = tab.page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
+        tab.page.set_viewport_size(screen | {"height": height})
+    tab.settle().page.screenshot(path=path)
+    tab.page.set_viewport_size(screen)
+    print(path)
+
+
+if __name__ == "__main__":
+    main()

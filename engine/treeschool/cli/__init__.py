@@ -1,0 +1,40 @@
+"""The command line: one module for each command. A command imports what is heavy only when it runs."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from treeschool.cli import launch
+from treeschool.cli.output import note
+from treeschool.errors import TreeschoolError
+
+_COMMANDS = ("tree", "forest", "report", "predict", "solve", "exercises")
+_USER_ERROR = 2
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.callback(invoke_without_command=True)(launch.command)
+for _name in _COMMANDS:
+    if find_spec(f"{__name__}.{_name}"):
+        app.command(_name)(import_module(f"{__name__}.{_name}").command)
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command and return its exit status."""
+    try:
+        return int(app(arguments, prog_name="treeschool", standalone_mode=False) or 0)
+    except TreeschoolError as error:
+        note(error)
+    except typer.TyperException as error:
+        note(error.format_message())
+    return _USER_ERROR
+
+
+def main() -> None:
+    status = run(sys.argv[1:])
+    if status == 130:
+        # After Ctrl-C, a normal exit would wait for threads that are still inside a kernel.
+        os._exit(status)
+    sys.exit(status)

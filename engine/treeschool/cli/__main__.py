@@ -1,0 +1,3 @@
+from treeschool.cli import main
+
+main()

@@ -1,0 +1,46 @@
+"""A table as a grid of cells to edit, and the edited grid as a table again."""
+
+import pandas as pd
+
+from treeschool.data.encode import kind_of
+from treeschool.data.table import Table
+from treeschool.errors import TreeschoolError
+
+EDITABLE_ROWS = 2_000
+_EDITED = " (edited)"
+
+
+def editable_cells(table: Table) -> pd.DataFrame:
+    """The first rows, numbered from 0, in types that accept a new category, a fraction or a gap."""
+    head = table.frame.head(EDITABLE_ROWS).reset_index(drop=True)
+    types = {"category": "str", "number": "float64"}
+    return head.astype({name: types[kind] for name in head if (kind := kind_of(head[name])) in types})
+
+
+def edited_table(table: Table, cells: pd.DataFrame) -> Table:
+    """`cells` is `editable_cells(table)` after editing: rows that remain keep their numbers and labels."""
+    frame = table.frame
+    shown = min(len(frame), EDITABLE_ROWS)
+    cells = cells.copy()
+    for name in cells.select_dtypes(include=["str", "object"]):
+        cells[name] = cells[name].astype("str").str.strip().replace("", None)
+    cells = cells.dropna(how="all")
+    kept, added = cells[cells.index < shown], cells[cells.index >= shown]
+    parts = [
+        kept.set_axis(frame.index[kept.index]),
+        frame.iloc[shown:],
+        added.set_axis(_new_labels(frame.index, len(added))),
+    ]
+    if not any(len(part) for part in parts):
+        raise TreeschoolError("The edited table has no rows.")
+    edited = pd.concat([part for part in parts if len(part)])
+    edited.index.name = frame.index.name
+    return Table(edited, table.name.removesuffix(_EDITED) + _EDITED, table.notes, table.targets)
+
+
+def _new_labels(labels: pd.Index, count: int) -> pd.Index:
+    """Labels that carry on from the highest: 15 after 14, D15 after D14."""
+    pieces = labels.astype("str").str.extract(r"^(.*?)(\d{1,15})$").dropna()
+    prefix, highest = (str(pieces.iloc[-1, 0]), pieces[1].astype(int).max()) if len(pieces) else ("new ", 0)
+    numbers = pd.RangeIndex(highest + 1, highest + 1 + count)
+    return numbers if labels.dtype.kind in "iu" else prefix + numbers.astype("str")

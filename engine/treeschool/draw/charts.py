@@ -1,0 +1,98 @@
+"""The base of every Plotly chart: titled axes, alt text, and no colour that belongs to one theme."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from treeschool.draw import escape
+from treeschool.draw.formats import fixed, shorten
+from treeschool.draw.palette import ACCENT, MUTED, class_colour, class_symbol
+
+
+def figure(traces: Sequence[Any], *, x: str, y: str, alt: str, height: int = 320, **layout: Any) -> go.Figure:
+    """A chart of `traces`. The axis titles `x` and `y` are escaped here; text in traces is not.
+
+    `alt` says what the chart shows. Other Plotly layout goes in `layout`; `xaxis`, `yaxis`, `legend`
+    and `margin` add to the defaults. One call is several times quicker than `update_layout` afterwards.
+    """
+    defaults = {
+        "xaxis": _axis(x),
+        "yaxis": _axis(y),
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        "margin": {"l": 8, "r": 12, "t": 12, "b": 8},
+    }
+    merged = {name: default | layout.pop(name, {}) for name, default in defaults.items()}
+    base = {
+        # Plotly's own templates take longer to copy than the rest of the chart takes to build.
+        "template": {"layout": {"colorway": [ACCENT, MUTED]}},
+        "height": height,
+        "meta": {"alt": alt},
+        "dragmode": False,
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    }
+    return go.Figure(list(traces), base | merged | layout)
+
+
+def alt_text(chart: go.Figure) -> str:
+    return str(chart.layout.meta["alt"])
+
+
+def class_marker(place: int, size: Any = 9, **more: Any) -> dict[str, Any]:
+    """The marker of a class: its colour and its shape."""
+    return {"color": class_colour(place), "symbol": class_symbol(place), "size": size, **more}
+
+
+def named_ticks(names: Sequence[str]) -> dict[str, Any]:
+    """An axis that shows `names` at 0, 1, 2… Names that look like numbers, or alike, stay apart."""
+    return {
+        "tickmode": "array",
+        "tickvals": list(range(len(names))),
+        "ticktext": [escape.plotly(shorten(name)) for name in names],
+        "showgrid": False,
+    }
+
+
+def ranked_bars(
+    names: Sequence[str],
+    scores: Sequence[float],
+    *,
+    x: str,
+    y: str = "Column",
+    alt: str,
+    lit: Sequence[int] = (0,),
+    most: float | None = None,
+    height: int | None = None,
+) -> go.Figure:
+    """Labelled bars from the top down, with those at the places `lit` in the accent colour.
+
+    `most` fixes the scale, so that charts shown one after another can be compared.
+    """
+    bars = go.Bar(
+        x=list(scores),
+        y=list(range(len(names))),
+        orientation="h",
+        marker={"color": [ACCENT if place in lit else MUTED for place in range(len(names))]},
+        text=[fixed(score) for score in scores],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    reach = max(most or 0, *scores) or 1
+    return figure(
+        [bars],
+        x=x,
+        y=y,
+        alt=alt,
+        height=height or 64 + 30 * len(names),
+        xaxis={"range": [min(0, *scores) * 1.3, reach * 1.2]},
+        yaxis=named_ticks(names) | {"range": [len(names) - 0.5, -0.5]},
+        barcornerradius=3,
+        bargap=0.3,
+    )
+
+
+def _axis(title: str) -> dict[str, Any]:
+    text = escape.plotly(shorten(title, 60))
+    return {"title": {"text": text, "standoff": 8}, "automargin": True, "zeroline": False}

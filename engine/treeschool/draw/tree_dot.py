@@ -1,0 +1,78 @@
+"""A tree as Graphviz source: a card for each node, with its class mix as a bar."""
+
+from collections.abc import Sequence
+
+import graphviz
+
+from treeschool.draw import escape
+from treeschool.draw.palette import MUTED
+from treeschool.draw.tree_outline import Card, Outline, Span, Stripes, legend_of, tree_outline
+from treeschool.explain.nodes import TreeView
+
+# A page's style sheet swaps these for its theme's colours.
+INK, SOFT, PAPER, RULE = "#1f2430", "#5a6070", "#ffffff", "#c9c6bd"
+TITLE_POINTS = 16
+TRUNK_POINTS = 30  # the width of a branch that holds every row
+_BAR_POINTS = 68
+_FONT = "Helvetica,Arial,sans-serif"
+
+
+def tree_dot(view: TreeView) -> str:
+    """The whole tree, for any Graphviz."""
+    return outline_dot(tree_outline(view, view.n_leaves), legend_of(view))
+
+
+def outline_dot(outline: Outline, legend: Sequence[Span] = ()) -> str:
+    graph = graphviz.Digraph(
+        "tree",
+        graph_attr={"ordering": "out", "nodesep": "0.14", "ranksep": "0.68", "pad": "0.12"},
+        node_attr={"shape": "plain", "fontname": _FONT, "fontcolor": INK, "fontsize": "14"},
+        edge_attr={"arrowhead": "none", "color": MUTED, "tailport": "s", "headport": "n"},
+    )
+    if legend:
+        text = _table([f'<td cellpadding="10">{_spans(legend)}</td>'], 'border="0"')
+        graph.attr(label=f"<{text}>", fontname=_FONT, fontcolor=INK, fontsize="14")
+    for card in outline:
+        graph.node(f"n{card.node}", f"<{_label(card)}>", id=f"n{card.node}")
+        if card.parent is not None:
+            graph.edge(f"n{card.parent}", f"n{card.node}", penwidth=f"{branch_points(card):.1f}")
+    return str(graph.source)
+
+
+def branch_points(card: Card) -> float:
+    return max(TRUNK_POINTS * card.share, 1.5)
+
+
+def _label(card: Card) -> str:
+    rows = [f'<td><font point-size="{TITLE_POINTS}"><b>{_spans(card.title)}</b></font></td>']
+    for gauge in card.gauges:
+        rows.append(f"<td>{_bar(gauge.stripes)}</td>")
+        rows.append(f'<td><font point-size="13" color="{SOFT}">{_spans(gauge.caption)}</font></td>')
+    if card.folded:
+        more = f"+ {card.folded:,} branch{'es' * (card.folded > 1)}"
+        rows.append(f'<td><font point-size="13"><i>{more}</i></font></td>')
+    fill, edge = (f"{card.tint}26", card.tint) if card.tint else (PAPER, RULE)
+    box = _table(rows, f'style="rounded" border="1" bgcolor="{fill}" color="{edge}" cellspacing="3"')
+    # The condition stands on the card, where it can cross neither a branch nor another label.
+    above = [f'<td cellpadding="2">{escape.graphviz(card.condition)}</td>'] if card.condition else []
+    return _table([*above, f"<td>{box}</td>"], 'border="0" cellspacing="0"')
+
+
+def _table(rows: Sequence[str], attributes: str) -> str:
+    body = "".join(f"<tr>{cells}</tr>" for cells in rows)
+    return f'<table {attributes} cellborder="0" cellpadding="0">{body}</table>'
+
+
+def _spans(spans: Sequence[Span]) -> str:
+    *first, (last, last_colour) = spans
+    texts = [(escape.graphviz(text), colour) for text, colour in (*first, (last.rstrip(), last_colour))]
+    inner = "".join(f'<font color="{colour}">{text}</font>' if colour else text for text, colour in texts)
+    return f" {inner} "
+
+
+def _bar(stripes: Stripes) -> str:
+    widths = [(colour or f"{MUTED}40", round(share * _BAR_POINTS)) for colour, share in stripes if share > 0]
+    widths = [(colour, max(width, 1)) for colour, width in widths] or [(MUTED, _BAR_POINTS)]
+    size = 'fixedsize="true" height="7" width="{}"'
+    cells = "".join(f'<td {size.format(width)} bgcolor="{colour}"></td>' for colour, width in widths)
+    return _table([cells], f'border="0" cellspacing="0" {size.format(sum(width for _, width in widths))}')

@@ -1,0 +1,29 @@
+"""Every term of the course, under the chapter that brings it in."""
+
+import streamlit as st
+
+from pages.shared.course import CHAPTERS
+from pages.shared.frame import chapter
+from pages.shared.terms import TERMS, heading
+from treeschool.data.problem import Problem
+from treeschool.draw import escape
+
+
+def show(_problem: Problem) -> None:
+    wanted = st.text_input("Find a term", key="find", icon=":material/search:", width=360).strip().lower()
+    found = {word: term for word, term in TERMS.items() if wanted in f"{word} {term.meaning}".lower()}
+    if not found:
+        st.info("No term or meaning contains that.")
+    for lesson in CHAPTERS:
+        entries = [
+            f"<div><dt>{heading(word)}</dt><dd>{escape.html(term.meaning)}</dd></div>"
+            for word, term in found.items()
+            if term.chapter == lesson.address
+        ]
+        if entries:
+            where, words = st.columns([1, 5])
+            where.page_link(lesson.file, label=f"**{lesson.title}**")
+            words.html(f"<dl class='glossary'>{''.join(entries)}</dl>")
+
+
+chapter("glossary", show, kernels=False)

@@ -1,0 +1,45 @@
+"""The chapters, in the order in which they are taught."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from treeschool.paths import APP_ROOT
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+@dataclass(frozen=True)
+class Chapter:
+    address: str  # what follows the slash; links depend on it
+    group: str
+    title: str
+    question: str
+
+    @property
+    def file(self) -> Path:
+        return APP_ROOT / "pages" / f"{self.address.replace('-', '_') or 'home'}.py"
+
+
+_PLANNED = (
+    Chapter("", "", "Start", "How few questions does it take?"),
+    Chapter("entropy", "One tree", "Entropy", "How mixed is a group?"),
+    Chapter("information-gain", "One tree", "Information gain", "Which question tells you most?"),
+    Chapter("id3", "One tree", "ID3", "How does a tree grow?"),
+    Chapter("classify", "One tree", "Classify", "What does the tree say about a new case?"),
+    Chapter("build", "One tree", "Build your own", "Can you beat the greedy choice?"),
+    Chapter("thresholds", "One tree", "Thresholds", "Where should a number be cut?"),
+    Chapter("regression", "One tree", "Regression", "How does a tree predict a number?"),
+    Chapter("overfitting", "One tree", "Overfitting", "When has a tree learned too much?"),
+    Chapter("bootstrap", "Many trees", "Bootstrap", "How can one table become many?"),
+    Chapter("bagging", "Many trees", "Bagging", "When does averaging help?"),
+    Chapter("forest", "Many trees", "Random forest", "Why do many random trees beat one?"),
+    Chapter("boosting", "Many trees", "Boosting", "Can each tree fix the last one's mistakes?"),
+    Chapter("your-data", "Your turn", "Your data", "What can be learned from your table?"),
+    Chapter("practice", "Your turn", "Practice", "Can you work it out by hand?"),
+    Chapter("glossary", "Your turn", "Glossary", "What does that word mean?"),
+)
+CHAPTERS = tuple(chapter for chapter in _PLANNED if chapter.file.exists())
+
+
+def chapter_at(address: str) -> Chapter:
+    return next(chapter for chapter in _PLANNED if chapter.address == address)

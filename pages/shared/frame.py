@@ -1,0 +1,113 @@
+"""What surrounds every chapter: its title, the table picker, refusals and the way on."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from pages.shared import link
+from pages.shared.course import ASSETS, CHAPTERS, Chapter, chapter_at
+from pages.shared.jobs import reserve_status, wait_for_kernels
+from pages.shared.picker import table_picker
+from pages.shared.tables import current_problem, is_private, publish_table, use_bundled
+from treeschool.data.encode import Task
+from treeschool.data.problem import Problem
+from treeschool.draw import escape
+from treeschool.errors import TreeschoolError
+
+_STYLE = (ASSETS / "style.css").read_text(encoding="utf-8")
+_PRESENTING_STYLE = (ASSETS / "presenting.css").read_text(encoding="utf-8")
+_SCRIPT = (ASSETS / "keys.js").read_text(encoding="utf-8")
+
+
+class Unsuitable(Exception):
+    """Raised by a chapter that cannot teach with this table.
+
+    `because` is plain text that completes "…does not suit this chapter, because"; `offer` is a bundled table.
+    """
+
+    def __init__(self, because: str, offer: str) -> None:
+        super().__init__(because)
+        self.because, self.offer = because, offer
+
+
+def chapter(address: str, body: Callable[[Problem], None], *, kernels: bool = True) -> None:
+    """Run `body` on the visitor's table, inside the frame. Without `kernels` it never waits for them."""
+    this = chapter_at(address)
+    link.enter(address)
+    publish_table()
+    _header(this)
+    with st.sidebar:
+        table_picker()
+    with st.container(key="lesson"):
+        try:
+            if kernels:
+                wait_for_kernels()
+            body(current_problem())
+        except Unsuitable as refusal:
+            name, because = escape.markdown(current_problem().name), escape.markdown(refusal.because)
+            st.info(f"**{name}** does not suit this chapter, because {because}.")
+            _offer(f"Use {refusal.offer}", refusal.offer, "use_offered", primary=True)
+        except TreeschoolError as error:
+            st.error(escape.markdown(error))
+    _footer(this)
+
+
+def require(problem: Problem, task: Task | None = None, *, one_target: bool = True, offer: str) -> None:
+    """Refuse a table whose target is not what the chapter is about."""
+    if one_target and problem.y.shape[1] > 1:
+        raise Unsuitable(f"it has {problem.y.shape[1]} targets and this chapter follows one", offer)
+    if task and problem.task != task:
+        target = problem.y.columns[0]
+        raise Unsuitable(f"“{target}” holds {problem.task} and this chapter predicts {task}", offer)
+
+
+def offer_larger(problem: Problem, offer: str = "penguins", *, below: int = 100) -> None:
+    """One click to a real table, when this one has too few rows to show the effect."""
+    if len(problem.X) < below:
+        _offer(f"Only {len(problem.X)} rows: try {offer}", offer, "use_larger")
+
+
+def presenting() -> bool:
+    return bool(st.session_state.get("presenting", link.visit().arrived_with.get("present") == ["1"]))
+
+
+def _offer(label: str, table: str, key: str, *, primary: bool = False) -> None:
+    st.button(
+        label,
+        key,
+        on_click=use_bundled,
+        args=(table,),
+        type="primary" if primary else "secondary",
+        icon=":material/table:",
+    )
+
+
+def _header(this: Chapter) -> None:
+    on = presenting()
+    link.publish("present", ["1"] if on else [])
+    with st.container(key="unseen_frame"):
+        style = _STYLE + (_PRESENTING_STYLE if on else "")
+        st.html(f"<style>{style}</style><script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+    with st.container(horizontal=True, vertical_alignment="center", key="masthead"):
+        st.title(this.title if this.address else "treeschool", anchor=False, width="content")
+        st.html(f"<p class='question'>{escape.html(this.question)}</p>")
+        if is_private():
+            st.caption("Your table and settings stay out of the link.", width="content")
+        st.toggle(
+            "Present",
+            on,
+            key="present",
+            on_change=lambda: st.session_state.update(presenting=st.session_state["present"]),
+        )
+    reserve_status()
+
+
+def _footer(this: Chapter) -> None:
+    place = CHAPTERS.index(this)
+    with st.container(horizontal=True, horizontal_alignment="distribute", key="footer"):
+        if place > 0:
+            before = CHAPTERS[place - 1]
+            st.page_link(before.file, label=before.title, icon=":material/arrow_back:")
+        for after in CHAPTERS[place + 1 : place + 2]:
+            label = f"**{after.title}** · {after.question}"
+            st.page_link(after.file, label=label, icon=":material/arrow_forward:", icon_position="right")

@@ -1,0 +1,87 @@
+"""Work that takes time: compiling the kernels, and learning from large tables while others click."""
+
+import os
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import cache
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from treeschool.data.problem import Problem
+from treeschool.learn.warmup import is_ready, warm_up
+
+_SMALL_CELLS = 20_000  # every bundled table is smaller, and never waits
+_LARGE_CELLS = 2_000_000
+# Jobs queue by size, so that a million rows hold up neither the lessons nor a table of thousands.
+_MEDIUM_JOBS = threading.Semaphore(max(1, (os.cpu_count() or 1) // 4))
+_LARGE_JOBS = threading.Semaphore(1)
+_POLL_SECONDS = 0.25
+
+
+class _ThisRun(threading.local):
+    status: DeltaGenerator | None = None
+    has_turn = False
+
+
+_run = _ThisRun()
+
+
+@asynccontextmanager
+async def compile_while_serving(_app: object) -> AsyncIterator[None]:
+    _compiler()
+    yield
+
+
+def wait_for_kernels() -> None:
+    """Hold the rest of the page until trees can be grown, and say why."""
+    if is_ready():
+        return
+    _compiler().join(_POLL_SECONDS)
+    while _compiler().is_alive():
+        _report("Compiling the tree-growing code. This is slow only the first time that treeschool runs.")
+        _compiler().join(_POLL_SECONDS)
+    _report(None)
+
+
+def reserve_status() -> None:
+    """Keep a place for messages about waiting, so that nothing moves when one appears."""
+    _run.status = st.container(key="status").empty()
+
+
+@contextmanager
+def turn_for(*problems: Problem) -> Iterator[None]:
+    """Wait for a turn to work on large problems. `cached` does this; use it for work that is not cached."""
+    cells = sum(problem.X.size for problem in problems)
+    if cells <= _SMALL_CELLS or _run.has_turn:
+        yield
+        return
+    queue = _LARGE_JOBS if cells > _LARGE_CELLS else _MEDIUM_JOBS
+    while not queue.acquire(timeout=_POLL_SECONDS):
+        _report("Waiting for another large job on this server to finish.")
+    _run.has_turn = True
+    try:
+        _report(f"Working on {len(problems[0].X):,} rows…")
+        yield
+    finally:
+        _run.has_turn = False
+        queue.release()
+    _report(None)
+
+
+@cache
+def _compiler() -> threading.Thread:
+    thread = threading.Thread(target=warm_up, name="compile kernels", daemon=True)
+    thread.start()
+    return thread
+
+
+def _report(message: str | None) -> None:
+    """Each report also lets Streamlit end this run, if the visitor has clicked on something else."""
+    if _run.status is None:
+        return
+    if message:
+        _run.status.info(message, icon="spinner")
+    else:
+        _run.status.empty()

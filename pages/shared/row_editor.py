@@ -1,0 +1,68 @@
+"""Widgets to set the values of one row."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.frame import presenting
+from treeschool.data.encode import MISSING_LABEL, Column, as_date
+from treeschool.data.problem import Problem
+from treeschool.draw import escape
+from treeschool.draw.formats import shorten
+
+UNSEEN_LABEL = "(something new)"
+_MOST_CATEGORIES = 500
+
+
+def edit_row(
+    problem: Problem,
+    start: int = 0,
+    *,
+    key: str = "x",
+    columns: Sequence[str] | None = None,
+    most: int = 12,
+    unseen: bool = False,
+) -> pd.DataFrame:
+    """One row, which begins as row number `start` of the problem, for `Dataset.matrix_of`.
+
+    The first `most` of `columns` get a widget; the others keep their values. With `unseen`, a category
+    can be set to one that the table does not have.
+    """
+    dataset = problem.dataset
+    row = {name: [value] for name, value in problem.X.iloc[start].items()}
+    names = list(dataset.names if columns is None else columns)
+    with st.grid(
+        "auto",
+        min_column_width=160 if presenting() else 128,
+        gap=("xsmall", "small"),
+        vertical_alignment="bottom",
+    ):
+        for name in names[:most]:
+            place = dataset.names.index(name)
+            code = int(dataset.codes[place, start])
+            # Each starting row has its own settings, so choosing another row shows that row's values.
+            own_key = f"{key}{place}-{start}" if start else f"{key}{place}"
+            with st.container():
+                row[name] = [_cell(dataset.columns[place], code, own_key, unseen)]
+    if len(names) > most:
+        st.caption(f"The other {len(names) - most:,} columns keep the values of the starting row.")
+    return pd.DataFrame(row)
+
+
+def _cell(column: Column, code: int, key: str, unseen: bool) -> Any:
+    label = escape.markdown(shorten(column.name))
+    value = column.values[code] if code < len(column.values) else None
+    if column.kind == "category":
+        choices = {column.label(place): column.values[place] for place in _offered(column, code)}
+        choices |= {MISSING_LABEL: None} | ({UNSEEN_LABEL: UNSEEN_LABEL} if unseen else {})
+        return choices[settings.choice(label, list(choices), column.label(code), key=key)]
+    if column.kind == "date":
+        return settings.moment(label, None if value is None else as_date(value), key=key)
+    return settings.measurement(label, None if value is None else float(value), key=key)
+
+
+def _offered(column: Column, code: int) -> list[int]:
+    return sorted({*range(min(len(column.values), _MOST_CATEGORIES)), code} - {len(column.values)})

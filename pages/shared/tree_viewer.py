@@ -1,0 +1,121 @@
+"""The tree on a page: click, zoom, pan, open subtrees, and take it away as a file."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from functools import partial
+
+import streamlit as st
+
+from pages.shared.cache import cached
+from pages.shared.component import mount
+from pages.shared.frame import presenting
+from treeschool.draw.tree_dot import outline_dot
+from treeschool.draw.tree_outline import SCREEN_LEAVES, Outline, legend_of, tree_outline
+from treeschool.draw.tree_picture import FILE_LEAVES, outline_svg, tree_picture
+from treeschool.draw.tree_text import rules_text, tree_text
+from treeschool.explain.nodes import TreeView
+
+_laid_out = cached(outline_svg)
+
+
+@dataclass
+class _Looking:
+    """What the visitor has done to one tree. It starts afresh when the top of the tree changes."""
+
+    tree: int
+    opened: set[int] = field(default_factory=set)
+    clicked: int | None = None
+
+
+def tree_viewer(
+    view: TreeView,
+    *,
+    key: str,
+    height: int = 400,
+    focus: int | None = None,
+    lit: Collection[int] = (),
+    shown: Collection[int] | None = None,
+    pending: Collection[int] = (),
+    opened: Collection[int] = (),
+    leaves: int = SCREEN_LEAVES,
+    on_click: Callable[[int], None] | None = None,
+) -> int | None:
+    """Draw the tree, and return the node that was clicked last.
+
+    `focus` is ringed and kept in view; by default it is the clicked node. If `lit` names a path, the rest
+    fades. If `shown` is given, other nodes keep their places but are hidden, and those in `pending` hide
+    their question or answer. A big tree starts `leaves` wide, with the nodes in `opened` unfolded too.
+    """
+    top = tree_outline(view, leaves)
+    identity = hash((top, view.n_nodes))
+    looking = st.session_state.get(f"{key}_looking")
+    if looking is None or looking.tree != identity:
+        looking = st.session_state[f"{key}_looking"] = _Looking(identity)
+    focus = looking.clicked if focus is None else focus
+    outline = top
+    if len(top) < view.n_nodes:
+        needed = [view.node(node) for node in (*lit, *pending, *([] if focus is None else [focus]))]
+        above = {node.parent for node in needed if node.parent is not None}
+        outline = tree_outline(view, leaves, {*opened, *above, *looking.opened})
+
+    def clicked() -> None:
+        node = st.session_state[key].clicked
+        for card in (card for card in outline if card.node == node):
+            looking.clicked = card.node
+            if card.folded:
+                looking.opened.add(card.node)
+            if on_click:
+                on_click(card.node)
+
+    def fold() -> None:
+        looking.opened.clear()
+        looking.clicked = None
+
+    data = {
+        "svg": _laid_out(outline),
+        "nodes": _states(outline, shown, pending, lit),
+        "focus": focus,
+        "legend": legend_of(view),
+        "height": height,
+        "largest": 1.5 if presenting() else 1.15,
+        "unfolded": bool(looking.opened),
+    }
+    mount("tree_viewer", data=data, key=key, on_clicked_change=clicked, on_fold_change=fold)
+    last: int | None = looking.clicked
+    return last
+
+
+def tree_downloads(view: TreeView, *, key: str) -> None:
+    """A button that offers the tree as files. Each is made only when it is asked for."""
+    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
+        "SVG": ("tree.svg", partial(tree_picture, view, "svg")),
+        "PNG": ("tree.png", partial(tree_picture, view, "png")),
+        "PDF": ("tree.pdf", partial(tree_picture, view, "pdf")),
+        "Graphviz source": (
+            "tree.dot",
+            lambda: outline_dot(tree_outline(view, FILE_LEAVES), legend_of(view)),
+        ),
+        "Text": ("tree.txt", partial(tree_text, view)),
+        "Rules": ("rules.txt", partial(rules_text, view)),
+    }
+    with st.popover("Download the tree", icon=":material/download:", key=key):
+        for label, (name, make) in files.items():
+            st.download_button(label, make, name, key=f"{key}_{name}", on_click="ignore", type="tertiary")
+        if view.n_leaves > FILE_LEAVES:
+            st.caption(f"Pictures show the top of the tree. The text has all {view.n_leaves:,} leaves.")
+
+
+def _states(
+    outline: Outline, shown: Collection[int] | None, pending: Collection[int], lit: Collection[int]
+) -> list[dict[str, object]]:
+    return [
+        {
+            "id": card.node,
+            "parent": card.parent,
+            "about": card.description,
+            "hidden": shown is not None and card.node not in shown and card.node not in pending,
+            "pending": card.node in pending,
+            "faded": bool(lit) and card.node not in lit,
+        }
+        for card in outline
+    ]

@@ -1,0 +1,42 @@
+"""One server and one browser for the whole run."""
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import Tab, find_browser, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = find_browser()
+    if path is None:
+        pytest.skip("no Chromium or Chrome on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def new_tab(browser):
+    """`new_tab(address)` is a new visitor. The test fails if a page asks another host for anything."""
+    tabs = []
+
+    def made(address, **look):
+        tabs.append(Tab(browser, address, **look))
+        return tabs[-1]
+
+    yield made
+    for tab in tabs:
+        tab.context.close()
+    assert [url for tab in tabs for url in tab.outside] == []
+
+
+@pytest.fixture
+def visit(new_tab, server):
+    """`visit("id3?step=3", dark=True)` opens a link as a new visitor, and gives their `Tab`."""
+    return lambda link, **look: new_tab(server, **look).open(link)

@@ -1,0 +1,113 @@
+"""Start the app and drive it in Chromium. The browser tests and docs/screenshots.py share this."""
+
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
+
+# True once the script has ended, everything is drawn, and that has held for 150 ms.
+_SETTLED = """() => {
+  const busy = !document.querySelector('[data-test-script-state=notRunning] .st-key-footer')
+    || document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
+    || [...document.querySelectorAll('.stPlotlyChart')]
+      .some((chart) => chart.offsetParent && !chart.querySelector('.main-svg'));
+  if (busy || !window.calmSince) window.calmSince = performance.now();
+  return performance.now() - window.calmSince > 150;
+}"""
+
+
+def find_browser():
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+@contextmanager
+def serving(command=(sys.executable, "-m", "treeschool.cli"), **options):
+    """Run the launcher on a free loopback port, and give its address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    arguments = [*command, "--port", str(port), "--no-browser"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **options) as server:
+        try:
+            address = f"http://127.0.0.1:{port}"
+            assert any(address in line for line in server.stdout), "the server did not start"
+            yield address
+        finally:
+            server.kill()
+
+
+class Tab:
+    """One visitor. `page` is Playwright's; `outside` lists requests to any other host."""
+
+    def __init__(self, browser, address, *, dark=False, phone=False):
+        self.address = address
+        self.outside = []
+        self.context = browser.new_context(
+            viewport=PHONE if phone else LAPTOP, color_scheme="dark" if dark else "light"
+        )
+        self.context.set_default_timeout(15_000)
+        self.context.route(lambda url: urlsplit(url).netloc != urlsplit(address).netloc, self._refuse)
+        self.page = self.context.new_page()
+
+    def _refuse(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def open(self, link):
+        self.page.goto(f"{self.address}/{link.lstrip('/')}")
+        return self.settle()
+
+    def settle(self):
+        """Wait for the rerun that the last action caused."""
+        self.page.evaluate("window.calmSince = 0")
+        self.page.wait_for_function(_SETTLED, timeout=180_000)
+        assert not self.page.get_by_test_id("stException").count(), "the page shows an exception"
+        return self
+
+    def click(self, name, role="button"):
+        """Press the first control whose name contains `name`: in the lesson, or else anywhere."""
+        in_lesson = self.lesson.get_by_role(role, name=name)
+        (in_lesson if in_lesson.count() else self.page.get_by_role(role, name=name)).first.click()
+        return self.settle()
+
+    def press(self, key):
+        self.page.keyboard.press(key)
+        return self.settle()
+
+    def choose(self, label, option):
+        """Pick from a drop-down list."""
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        return self.click(option, "option")
+
+    def go_to(self, group, title):
+        """Change chapter through the menu, which keeps the visit."""
+        self.page.get_by_test_id("stHeader").get_by_text(group).last.click()
+        self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).click()
+        self.page.get_by_role("heading", name=title, level=1).wait_for()
+        return self.settle()
+
+    def upload(self, name, content):
+        """Give the side bar a file."""
+        field = self.page.get_by_test_id("stSidebar").locator("input[type=file]")
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            field.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+        return self.settle().settle()
+
+    @property
+    def lesson(self):
+        return self.page.locator(".st-key-lesson")
+
+    def accessibility_faults(self):
+        """Serious and critical axe-core findings in the lesson."""
+        from axe_playwright_python.sync_playwright import Axe
+
+        found = Axe().run(self.page, context=".st-key-lesson").response["violations"]
+        serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+        return [(fault["id"], node["html"][:200]) for fault in serious for node in fault["nodes"]]

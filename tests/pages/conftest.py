@@ -1,0 +1,111 @@
+"""Open any chapter on any table, without a browser."""
+
+import html
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.util import patch_config_options
+from streamlit.util import calc_hash
+
+from pages.shared.tables import Selection
+from treeschool.data.problem import pose
+from treeschool.data.table import Table
+from treeschool.paths import APP_ROOT
+
+
+class Lesson(AppTest):
+    def _run(self, *arguments, **options):
+        """Every run, also one that a widget starts, must end without a traceback."""
+        with patch_config_options({"client.showErrorDetails": "full"}):
+            super()._run(*arguments, **options)
+        assert not self.exception, "\n".join([self.exception[0].message, *self.exception[0].stack_trace])
+        return self
+
+    @property
+    def words(self):
+        """What the main area says, without escapes and markup."""
+        kinds = ("markdown", "caption", "info", "warning", "error", "success", "latex", "html", "subheader")
+        text = " ".join(str(part.value) for part in self.main if part.type in kinds)
+        text = re.sub(
+            r"<(style|script)>.*?</\1>|(?<!\\)</?[a-z][^>]*>|\*\*|\u2060", "", text, flags=re.DOTALL
+        )
+        return " ".join(html.unescape(re.sub(r"\\(\W|_)", r"\1", text)).split())
+
+    @property
+    def refused(self):
+        """Whether the chapter says that the table does not suit it, and offers another."""
+        return any(button.key == "use_offered" for button in self.button)
+
+    def go_to(self, address):
+        """Change chapter, which clears the address bar as it does in a browser."""
+        self.query_params.clear()
+        return self._arrive_at(address)
+
+    def _arrive_at(self, address):
+        # `switch_page` needs a run first, and that run would use up the link.
+        self._page_hash = calc_hash(address or "home")
+        return self.run()
+
+
+@pytest.fixture
+def open_chapter():
+    """`open_chapter("id3", "penguins", step=3)`: keywords are link parameters.
+
+    The table is a bundled name, or a DataFrame or Table that stands for an upload.
+    """
+
+    def opened(address, table=None, *, targets=(), **link):
+        lesson = Lesson(str(APP_ROOT / "tests/pages/entry.py"), default_timeout=180)
+        lesson.query_params.update({name: str(value) for name, value in link.items()})
+        if isinstance(table, str):
+            lesson.query_params.update(table=table, target=list(targets))
+        elif table is not None:
+            own = table if isinstance(table, Table) else Table(table, "upload.csv")
+            lesson.session_state["selection"] = Selection(own, pose(own, targets), None)
+            lesson.session_state["own_selection"] = lesson.session_state["selection"]
+        return lesson._arrive_at(address)
+
+    return opened
+
+
+def _awkward(name):
+    random = np.random.default_rng(0)
+    rows = {"30,000 rows": 30_000, "two rows": 2}.get(name, 260)
+    size = random.normal(size=rows).round(2)
+    colour = np.array(["red", "green", "blue"])[np.arange(rows) % 3]
+    label = np.where(size + (colour == "red") + random.normal(size=rows) > 0.3, "yes", "no")
+    frame = pd.DataFrame({"size": size, "colour": colour, "label": label})
+    match name:
+        case "two rows":
+            return frame.assign(label=["yes", "no"])
+        case "one column":
+            return frame[["colour", "label"]]
+        case "26 classes":
+            return frame.assign(label=[chr(65 + rank // 10) for rank in size.argsort().argsort()])
+        case "all numeric":
+            return frame.assign(colour=random.normal(size=rows), label=(label == "yes").astype(int))
+        case "numeric target":
+            return frame.assign(label=size * 1e6 + random.normal(size=rows))
+        case "many gaps":
+            return frame.mask((random.random(frame.shape) < 0.5) & [True, True, False])
+        case "dates":
+            return frame.assign(size=pd.Timestamp("2024-01-01") + pd.to_timedelta((size * 99).round(), "D"))
+        case "markup":
+            marked = {"red": "![x](/fetched)", "green": "> 50 $a$ %{x}", "blue": "\\N\\", "yes": ":red[y]"}
+            names = ["<b>size</b> [[x]]", "*colour* & co\\", "a_b:`c`"]
+            return frame.replace(marked | {"no": "<i>no"}).set_axis(names, axis=1)
+    return frame
+
+
+@pytest.fixture(
+    params=[
+        "two rows", "one column", "26 classes", "all numeric", "numeric target", "many gaps", "dates",
+        "markup", "30,000 rows",
+    ]
+)  # fmt: skip
+def awkward_table(request):
+    """Each of the tables that every chapter must teach from or refuse. One class never gets past `pose`."""
+    return Table(_awkward(request.param), request.param)
