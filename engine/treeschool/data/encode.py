@@ -54,6 +54,12 @@ class Column:
         codes = [self._code_of.get(v, self._code_of.get(_spelling(v), unseen)) for v in distinct.tolist()]
         return np.array([*codes, len(self.values)], dtype=np.float64)[places]
 
+    def as_cells(self, floats: Floats) -> NDArray[Any]:
+        """The way back from `as_floats`. A category that training never saw comes back missing."""
+        if self.kind == "category":
+            return np.array([*self.values.tolist(), None, None], dtype=object)[floats.astype(np.int64)]
+        return floats.astype("datetime64[us]") if self.kind == "date" else floats
+
 
 @dataclass(frozen=True, eq=False)
 class Target:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from treeschool.data.encode import Dataset, Floats, Indices, Target, Task
 from treeschool.explain.conditions import Condition
 from treeschool.learn.kernels.records import CUT_MISSING_LEFT, KIND_MASK
-from treeschool.learn.model import by_target, decide
+from treeschool.learn.model import by_target
 from treeschool.learn.settings import CRITERIA
 from treeschool.learn.tree import Tree
 
@@ -74,7 +73,7 @@ class TreeView:
 
     def node(self, node: int) -> Node:
         tree, tally, dataset = self.tree, self.tree.tally, self.dataset
-        has_classes, answers = self.task == "classes", self._answers[node]
+        has_classes, answers = self.task == "classes", tree.node_answers[node]
         return Node(
             id=int(node),
             parent=int(tree.parents[node]) if node else None,
@@ -118,10 +117,6 @@ class TreeView:
         takes_missing = is_left == (record["test"] & KIND_MASK == CUT_MISSING_LEFT)
         low, high = (None, threshold) if is_left else (threshold, None)
         return Condition(column, (), low, high, bool(takes_missing and self.dataset.has_gaps[place]))
-
-    @cached_property
-    def _answers(self) -> Floats:
-        return decide(self.dataset, self.tree.node_outputs)
 
 
 def answer_text(dataset: Dataset, answers: Floats) -> str:

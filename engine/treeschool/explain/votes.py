@@ -3,13 +3,13 @@
 import numpy as np
 
 from treeschool.data.encode import Floats
-from treeschool.learn.ensemble import Ensemble
-from treeschool.learn.forest import Forest
+from treeschool.learn.bags import Bagged
+from treeschool.learn.committee import Committee
 from treeschool.learn.gradient import GradientBoosting
 from treeschool.learn.model import decide, score
 
 
-def member_predictions(model: Ensemble, X: Floats) -> Floats:
+def member_predictions(model: Committee, X: Floats) -> Floats:
     """Members × rows × targets: each tree's own class or number.
 
     A round of gradient boosting predicts nothing by itself, so it gives what it adds to the sum.
@@ -18,9 +18,9 @@ def member_predictions(model: Ensemble, X: Floats) -> Floats:
     return totals if isinstance(model, GradientBoosting) else decide(model.dataset, totals)
 
 
-def vote_counts(forest: Forest, X: Floats) -> np.ndarray:
+def vote_counts(forest: Bagged, X: Floats) -> np.ndarray:
     """Rows × classes: how many trees vote for each. Several targets lie side by side."""
-    if forest.ballot.as_votes:
+    if forest.votes_are_hard:
         return forest.totals(X).astype(np.int64)
     dataset = forest.dataset
     counts, rows = np.zeros((len(X), dataset.class_starts[-1]), np.int64), np.arange(len(X))[:, None]
@@ -31,11 +31,11 @@ def vote_counts(forest: Forest, X: Floats) -> np.ndarray:
     return counts
 
 
-def staged_scores(model: Ensemble, X: Floats, y: Floats) -> Floats:
+def staged_scores(model: Committee, X: Floats, y: Floats) -> Floats:
     """Accuracy or R² on these rows after one member, after two, and so on."""
     return np.array([score(model.dataset, y, outputs) for outputs in model.staged_outputs(X)])
 
 
-def out_of_bag_scores(forest: Forest) -> Floats:
+def out_of_bag_scores(forest: Bagged) -> Floats:
     """The out-of-bag score after one tree, after two, and so on; NaN while no row has a vote."""
     return np.array([stage.score for stage in forest.staged_out_of_bag()])

@@ -44,15 +44,15 @@ def adaboost_rounds(
     rules = settings.tree.rules(dataset)
     grower, X = Grower(dataset, rules), dataset.matrix()
     n_classes, weights = len(dataset.targets[0].classes), shares_of(sample.weights)
+    total_alpha = 0.0
     for number, tree_seed in enumerate(member_seeds(seed, settings.n_estimators)[:, 1].tolist(), start=1):
         tree = grow_round(grower, replace(sample, weights=weights), rules, settings, tree_seed)
-        wrong = (tree.shape.nodes["value"][tree.apply(X)] != dataset.y[:, 0]).astype(np.float64)
+        wrong = (tree.predict(X) != dataset.y)[:, 0].astype(np.float64)
         error = float((weights * wrong).sum())
         if error == 0:
-            # Its alpha would be infinite, so it has the last word; as in scikit-learn, it is given 1.
-            yield AdaBoostRound(
-                tree, weights, wrong, error, 1.0, weights, f"Round {number} made no mistakes."
-            )
+            # Its alpha would be infinite. Outweighing all earlier rounds together has the same effect.
+            stop = f"Round {number} made no mistakes."
+            yield AdaBoostRound(tree, weights, wrong, error, total_alpha + 1, weights, stop)
             return
         if error >= 1 - 1 / n_classes - TIE:
             stop = f"Round {number} did no better than guessing, so it would change no weight."
@@ -61,11 +61,9 @@ def adaboost_rounds(
         alpha = settings.learning_rate * (math.log((1 - error) / error) + math.log(n_classes - 1))
         # Shrinking the right rows equals growing the wrong ones, and cannot overflow.
         next_weights = shares_of(weights * np.where(wrong, 1, math.exp(-alpha)))
-        next_weights = np.where(
-            sample.draws > 0, np.maximum(next_weights, TINY), 0
-        )  # every row keeps a weight
+        next_weights = np.maximum(next_weights, TINY) * (sample.draws > 0)  # every row keeps a weight
         yield AdaBoostRound(tree, weights, wrong, error, alpha, next_weights, "")
-        weights = next_weights
+        weights, total_alpha = next_weights, total_alpha + alpha
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +79,10 @@ class AdaBoost(Boosted):
 
     @cached_property
     def ballot(self) -> Ballot:
-        return Ballot(self.grove.leaf_answers, self.alphas, True, np.zeros(self.dataset.class_starts[-1]))
+        answers = self.grove.leaf_answers
+        if self.settings.tree.many_way:  # a row may stop above a leaf
+            answers = np.concatenate([tree.node_answers for tree in self.trees()])
+        return Ballot(answers, self.alphas, True, np.zeros(self.dataset.class_starts[-1]))
 
     def outputs_from(self, totals: Floats, n_asked: Floats | int) -> Floats:
         """SAMME's class probabilities, from each class's share of the weighted vote."""

@@ -31,8 +31,6 @@ class BoostSettings:
         check_number("subsample", self.subsample, positive=True)
         if self.subsample > 1:
             raise TreeschoolError(f"subsample must be a share from 0 to 1, not {self.subsample!r}.")
-        if self.tree.many_way:
-            raise TreeschoolError("Boosting grows trees that split in two, not ID3 trees.")
 
 
 @dataclass(frozen=True, eq=False)

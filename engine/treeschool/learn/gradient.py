@@ -35,6 +35,8 @@ def gradient_rounds(
     """Gradient boosting with squared error for numbers, and log loss for classes."""
     sample = with_one_target(data)
     dataset = sample.dataset
+    if settings.tree.many_way:
+        raise TreeschoolError("Gradient boosting grows trees that split in two, not ID3 trees.")
     rules = settings.tree.rules(dataset.with_numbers(dataset.y, "residual"))
     grower, X = Grower(dataset, rules), dataset.matrix()
     totals = np.tile(first_guess(sample), (dataset.n_rows, 1))

@@ -8,7 +8,6 @@ import numpy as np
 from treeschool.data.encode import Flags, Floats, Indices
 from treeschool.learn.grower import Shape
 from treeschool.learn.kernels.records import LEAF, MAX_DEPTH, PRUNED
-from treeschool.learn.model import decide
 from treeschool.learn.settings import TreeSettings
 from treeschool.learn.tree import Tree
 
@@ -93,6 +92,6 @@ def _keeping(tree: Tree, splits: Flags, reason: int) -> Tree:
     stays_split, new_leaves = splits & ~tree.is_leaf, ~splits & ~tree.is_leaf
     kept = np.append(True, stays_split[tree.parents[1:]])
     nodes["child"][stays_split] = (kept.cumsum() - 1)[nodes["child"][stays_split]]
-    nodes["value"][new_leaves] = decide(tree.dataset, tree.node_outputs[new_leaves])[:, 0]
+    nodes["value"][new_leaves] = tree.node_answers[new_leaves, 0]
     nodes["child"][new_leaves], nodes["test"][new_leaves] = reason, LEAF
     return replace(tree, shape=Shape(nodes[kept], tree.shape.routes))

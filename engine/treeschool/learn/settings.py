@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from treeschool.data.encode import Dataset, Task
 from treeschool.errors import TreeschoolError
 from treeschool.learn.kernels import records
@@ -103,6 +105,11 @@ def check_number(name: str, value: Any, positive: bool = False) -> None:
         raise TreeschoolError(
             f"{name} must be a number {'above 0' if positive else 'from 0 up'}, not {value!r}."
         )
+
+
+def check_flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise TreeschoolError(f"{name} must be True or False, not {value!r}.")
 
 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from treeschool.data.encode import Flags, Floats, Indices
+from treeschool.data.encode import Dataset, Flags, Floats, Indices
 from treeschool.learn.grower import Shape
 from treeschool.learn.impurity import entropy_of, gini_of, shares_of
 from treeschool.learn.kernels.chance import shuffle_as_at_node
 from treeschool.learn.kernels.records import GINI, KIND_BITS, KIND_MASK, LEAF, MANY_WAY, Rules
 from treeschool.learn.kernels.walk import find_stops, sum_upwards
-from treeschool.learn.model import Model, by_target
+from treeschool.learn.model import Model, by_target, decide
 from treeschool.learn.sample import Sample
 
 
@@ -127,6 +127,16 @@ class Tree(Model):
     def outputs(self, X: Floats) -> Floats:
         return self.node_outputs[self.apply(X)]
 
+    def predict(self, X: Floats) -> Floats:
+        if leaves_hold_answers(self.dataset, self.rules):  # then the rows need not be tallied
+            return np.asarray(self.shape.nodes["value"][self.apply(X), None])
+        return self.node_answers[self.apply(X)]
+
+    @cached_property
+    def node_answers(self) -> Floats:
+        """What each node would predict if it were a leaf."""
+        return decide(self.dataset, self.node_outputs)
+
     @cached_property
     def node_outputs(self) -> Floats:
         """What each node would output if it were a leaf."""
@@ -209,3 +219,8 @@ class Tree(Model):
         gaps = weight[1:] * (means[1:] - means[self.parents[1:]]) ** 2
         between = np.bincount(self.parents[1:], gaps, self.n_nodes)
         return means, self.summed_upwards(within + between) / divisor
+
+
+def leaves_hold_answers(dataset: Dataset, rules: Rules) -> bool:
+    """Whether the shape alone can predict: a leaf has room for one answer, and ID3 may stop above a leaf."""
+    return len(dataset.targets) == 1 and not rules.many_way

@@ -6,7 +6,6 @@ import numpy as np
 
 from treeschool.data.encode import Dataset, Floats, Indices
 from treeschool.learn.fit import fit_tree
-from treeschool.learn.model import decide
 from treeschool.learn.prune import prune, pruning_path
 from treeschool.learn.sample import Sample
 from treeschool.learn.settings import CART, TreeSettings, check_count
@@ -67,7 +66,7 @@ def choose_alpha(
 def _errors_by_alpha(tree: Tree, held_out: Sample, alphas: Floats) -> Floats:
     """The root's error on held-out rows, less what each split saves for as long as it stands."""
     dataset, tally = tree.dataset, replace(tree, sample=held_out).tally
-    answers = decide(dataset, tree.node_outputs)
+    answers = tree.node_answers
 
     def losses(answers: Floats) -> Floats:
         if dataset.task == "numbers":
