@@ -1,0 +1,116 @@
+"""Experiments on a forest: more trees, another m, a column of noise, and what each node was offered."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from treeschool.data.encode import Dataset, Floats, Indices, encode
+from treeschool.explain.error_rates import MeanError, row_errors
+from treeschool.explain.importance import Importance, impurity_importance, out_of_bag_importance
+from treeschool.explain.nodes import TreeView
+from treeschool.explain.steps import Step, step_at
+from treeschool.learn.bags import OutOfBag
+from treeschool.learn.forest import Forest, ForestSettings, fit_forest
+from treeschool.learn.model import Progress
+from treeschool.learn.settings import FEATURE_RULES, TreeSettings, features_per_node
+
+_SHUFFLED_CELLS = 60_000  # rows × columns that permutation importance is measured on
+_FEWEST_SHUFFLED_ROWS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorByTrees:
+    errors: Floats  # out-of-bag, after one tree, after two, and so on
+    final: MeanError
+    single_tree: float  # the trees' own errors on the rows that they never drew, pooled
+
+
+@dataclass(frozen=True, eq=False)
+class Importances:
+    permutation: Importance
+    impurity: Importance
+
+    def standing(self, column: str) -> tuple[float, float, list[str]]:
+        """A column's permutation and impurity importance, and the columns that it beats on impurity."""
+        place, shares = self.impurity.columns.index(column), self.impurity.scores
+        beaten = [name for name, share in self.impurity.ranked() if share < shares[place]]
+        return float(self.permutation.scores[place]), float(shares[place]), beaten
+
+
+def usual_m(dataset: Dataset) -> int:
+    return features_per_node(ForestSettings().tree_for(dataset).max_features, len(dataset.columns))
+
+
+def forest_settings(n_trees: int, m: int) -> ForestSettings:
+    return ForestSettings(n_trees, tree=TreeSettings(max_features=m))
+
+
+def error_by_trees(forest: Forest) -> ErrorByTrees:
+    dataset, X = forest.dataset, forest.dataset.matrix()
+    errors = [_judged(dataset, stage) for stage in forest.staged_out_of_bag()]
+    alone = []
+    for tree in range(forest.n_members):
+        rows = np.flatnonzero(forest.left_out(tree))
+        outputs = forest.blank_totals(len(rows))
+        forest.add_member(tree, X[rows], outputs)
+        alone.append(row_errors(dataset, rows, outputs))
+    single_tree = MeanError.of(np.concatenate(alone)).value
+    return ErrorByTrees(np.array([error.value for error in errors]), errors[-1], single_tree)
+
+
+def error_by_m(
+    dataset: Dataset, n_trees: int, seed: int, progress: Progress | None = None
+) -> dict[int, MeanError]:
+    """Out-of-bag error for every m in a narrow table; in a wide one, for 1 and the rules of thumb."""
+    n_columns = len(dataset.columns)
+    by_rule = {1, *(features_per_node(rule, n_columns) for rule in FEATURE_RULES if rule != "log2")}
+    tried = range(1, n_columns + 1) if n_columns <= 8 else sorted(by_rule)
+    errors = {}
+    for m in tried:
+        errors[m] = _judged(dataset, fit_forest(dataset, forest_settings(n_trees, m), seed).out_of_bag)
+        if progress:
+            progress(len(errors) / len(tried))
+    return errors
+
+
+def both_importances(forest: Forest, progress: Progress | None = None) -> Importances:
+    """A small table gets more shuffles, because each says so little; a large one is sampled."""
+    dataset = forest.dataset
+    most_rows = max(_SHUFFLED_CELLS // len(dataset.columns), _FEWEST_SHUFFLED_ROWS)
+    repeats = int(np.clip(5_000 // dataset.codes.size, 3, 20))
+    permutation = out_of_bag_importance(forest, repeats, forest.seed, most_rows, progress)
+    return Importances(permutation, impurity_importance(forest))
+
+
+def with_random_id(dataset: Dataset, seed: int) -> Dataset:
+    """The same rows with one more column, last: the numbers 1 to N in random order."""
+    name = "Random ID"
+    while name in dataset.names:
+        name += "′"
+    ids = pd.DataFrame({name: np.random.default_rng(seed).permutation(dataset.n_rows) + 1})
+    added = encode(ids, ids, "numbers")
+    return replace(
+        dataset,
+        columns=dataset.columns + added.columns,
+        codes=np.vstack([dataset.codes, added.codes]),
+        values=np.concatenate([dataset.values, added.values]),
+        value_starts=np.append(dataset.value_starts, len(dataset.values) + dataset.n_rows),
+    )
+
+
+def top_decisions(view: TreeView, most: int) -> list[Step]:
+    """The steps of the decision nodes nearest the root."""
+    inner: Indices = np.flatnonzero(~view.tree.is_leaf)
+    nearest = inner[np.argsort(view.tree.depths[inner], kind="stable")[:most]]
+    return [step_at(view, node) for node in nearest.tolist()]
+
+
+def columns_asked(view: TreeView) -> int:
+    """How many different columns a tree asks about."""
+    return len(np.unique(view.tree.columns[~view.tree.is_leaf]))
+
+
+def _judged(dataset: Dataset, stage: OutOfBag) -> MeanError:
+    rows = np.flatnonzero(stage.n_votes)
+    return MeanError.of(row_errors(dataset, rows, stage.outputs[rows]))

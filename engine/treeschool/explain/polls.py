@@ -1,0 +1,76 @@
+"""Ask every tree of a forest about a few rows, and note which trees had seen them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Flags, Floats, Indices, Target
+from treeschool.explain.votes import member_predictions
+from treeschool.learn.forest import Forest, ForestSettings, fit_forest
+
+
+@dataclass(frozen=True, eq=False)
+class Poll:
+    """What the trees say about one row and one target: places in `target.classes`, or numbers."""
+
+    target: Target
+    row_label: str  # empty for a row that is not in the table
+    said: Floats  # one for each tree
+    drew: Flags  # whether the row was in each tree's bootstrap sample
+    answer: float  # the forest's
+    truth: float | None
+
+    @property
+    def has_classes(self) -> bool:
+        return len(self.target.classes) > 0
+
+    @property
+    def counts(self) -> Indices:
+        """The votes for each class."""
+        return np.bincount(self.said.astype(np.int64), minlength=len(self.target.classes))
+
+    @property
+    def is_tie(self) -> bool:
+        return self.has_classes and np.count_nonzero(self.counts == self.counts.max()) > 1
+
+    @property
+    def unseen(self) -> Floats:
+        """What the trees that never drew the row say."""
+        return self.said[~self.drew]
+
+    @property
+    def n_unseen_right(self) -> int:
+        return int(np.count_nonzero(self.unseen == self.truth))
+
+
+def poll_new_row(forest: Forest, X: Floats, target: int = 0) -> Poll:
+    """The first row of `X`, which no tree has seen."""
+    said, answer = member_predictions(forest, X[:1])[:, 0, target], forest.predict(X[:1])[0, target]
+    return Poll(forest.dataset.targets[target], "", said, np.zeros(len(said), bool), float(answer), None)
+
+
+def poll_rows(forest: Forest, rows: Indices, target: int = 0) -> list[Poll]:
+    """Rows of the forest's own table, by their places in it."""
+    dataset, X = forest.dataset, forest.dataset.matrix(rows)
+    said, answers = member_predictions(forest, X)[:, :, target], forest.predict(X)[:, target]
+    drew = np.array([forest.counts(tree)[rows] > 0 for tree in range(forest.n_members)])
+    return [
+        Poll(
+            dataset.targets[target],
+            str(dataset.row_labels[row]),
+            said[:, place],
+            drew[:, place],
+            float(answers[place]),
+            float(dataset.y[row, target]),
+        )
+        for place, row in enumerate(rows.tolist())
+    ]
+
+
+def contested_row(dataset: Dataset) -> int:
+    """The row on which a small forest's trees disagree most. A unanimous vote makes a dull first example."""
+    forest = fit_forest(dataset, ForestSettings(25))
+    said = member_predictions(forest, dataset.matrix())[:, :, 0]
+    if dataset.task == "numbers":
+        return int(said.std(axis=0).argmax())
+    return int((said != forest.predict(dataset.matrix())[:, 0]).sum(axis=0).argmax())

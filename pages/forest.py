@@ -1,0 +1,67 @@
+"""Random forests: how the trees vote, which columns they lean on, and how each was grown."""
+
+import streamlit as st
+
+from pages.shared import forest_experiments, forest_inside, forest_votes, forests, settings
+from pages.shared.cache import cached
+from pages.shared.forests import LISTED_ROWS, MOST_ROWS, Question, Recipe
+from pages.shared.frame import chapter, offer_larger
+from treeschool.data.problem import Problem
+from treeschool.explain.forest_trials import usual_m
+from treeschool.explain.polls import contested_row
+from treeschool.explain.subsets import at_most
+
+TREES = (1, 2, 3, 5, 10, 15, 25, 50, 75, 100, 150, 200)
+VIEWS = {
+    forests.VOTES: ("Votes and importance", forest_votes.votes_and_importance),
+    forests.GRID: ("Every vote", forest_votes.every_vote),
+    forests.ONE_TREE: ("Inside a tree", forest_inside.inside_one_tree),
+    forests.ERROR: ("Error", forest_experiments.out_of_bag_error),
+    forests.RANDOM_ID: ("A random ID", forest_experiments.random_id),
+}
+
+
+def show(problem: Problem) -> None:
+    dataset = problem.dataset
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        recipe = Recipe(
+            settings.choice("Trees", TREES, 100, key="trees", style="slider"),
+            settings.slider("m, columns per node", 1, len(dataset.columns), usual_m(dataset), key="m"),
+            settings.number("Seed", 0, key="seed", low=0, width=130),
+        )
+        question = choose_question(problem)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        view = settings.choice(
+            "View",
+            list(VIEWS),
+            key="view",
+            show=lambda name: VIEWS[name][0],
+            style="buttons",
+            label_visibility="collapsed",
+        )
+        offer_larger(problem, "breast-cancer" if problem.task == "classes" else "diabetes")
+    VIEWS[view][1](problem, recipe, question)
+    if dataset.n_rows > MOST_ROWS:
+        st.caption(
+            f"This chapter grows its forest on a sample of {MOST_ROWS:,} of the {dataset.n_rows:,} rows."
+        )
+
+
+def choose_question(problem: Problem) -> Question:
+    labels, first = listed_rows(problem)
+    title = "Row" if len(labels) == len(problem.X) else f"Row (first {len(labels)})"
+    row = settings.choice(title, range(len(labels)), first, key="row", show=labels.__getitem__, width=130)
+    names = [target.name for target in problem.dataset.targets]
+    if len(names) == 1:
+        return Question(row, 0)
+    return Question(row, names.index(settings.choice("Target", names, key="predict", width=160)))
+
+
+@cached
+def listed_rows(problem: Problem) -> tuple[list[str], int]:
+    """The labels of the rows on offer, and the one to start with."""
+    head = at_most(problem.dataset, LISTED_ROWS, first=LISTED_ROWS)
+    return [str(label) for label in head.row_labels], contested_row(head)
+
+
+chapter("forest", show)

@@ -1,0 +1,76 @@
+"""The forest chapter's forest, grown once, and the row that it is asked about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.progress import progress
+from pages.shared.show import class_name, strong
+from treeschool.data.encode import Dataset
+from treeschool.data.problem import Problem
+from treeschool.draw.formats import number
+from treeschool.explain.forest_trials import forest_settings
+from treeschool.explain.polls import Poll, poll_rows
+from treeschool.explain.subsets import at_most
+from treeschool.learn.forest import Forest, fit_forest
+
+MOST_ROWS = 50_000
+LISTED_ROWS = 600  # these come first in every sample of the table, so their places never change
+FEW_ROWS = 50
+VOTES, GRID, ONE_TREE, ERROR, RANDOM_ID = "votes", "grid", "tree", "error", "id"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    n_trees: int
+    m: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Question:
+    """A row of the table and one of its targets, by their places."""
+
+    row: int
+    target: int
+
+    def cells(self, problem: Problem) -> pd.DataFrame:
+        return problem.X.iloc[[self.row]]
+
+
+@cached
+def forest_of(problem: Problem, recipe: Recipe) -> Forest:
+    return grow(at_most(problem.dataset, MOST_ROWS, first=LISTED_ROWS), recipe)
+
+
+def grow(dataset: Dataset, recipe: Recipe) -> Forest:
+    with progress(f"Growing {recipe.n_trees} trees") as advance:
+        return fit_forest(dataset, forest_settings(recipe.n_trees, recipe.m), recipe.seed, progress=advance)
+
+
+@cached
+def poll_of(problem: Problem, recipe: Recipe, question: Question) -> Poll:
+    return poll_rows(forest_of(problem, recipe), np.array([question.row]), question.target)[0]
+
+
+def answer_name(poll: Poll, answer: float) -> str:
+    """A class or a number, for `say`."""
+    return (
+        class_name(poll.target.labels[int(answer)], int(answer))
+        if poll.has_classes
+        else strong(number(answer))
+    )
+
+
+def open_clicked_tree(chart_key: str, rows: tuple[int, ...] = ()) -> None:
+    """Answer a click on a vote: look inside that tree, and follow that row if the chart has several."""
+    for point in st.session_state[chart_key].selection.points[-1:]:
+        if clicked := point.get("customdata"):
+            settings.remember("tree", int(clicked[0]) + 1)
+            settings.remember("view", ONE_TREE)
+            if rows:
+                settings.remember("row", rows[int(clicked[1])])
