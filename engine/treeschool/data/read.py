@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 from typing import get_args
@@ -15,9 +16,9 @@ from treeschool.data.limits import MAX_BYTES, check_bytes, check_shape
 from treeschool.data.problem import find_columns
 from treeschool.data.reading.arff import is_arff, read_arff
 from treeschool.data.reading.body import cut_to_body
-from treeschool.data.reading.columns import type_column
+from treeschool.data.reading.columns import Typed, type_column
 from treeschool.data.reading.dates import day_comes_first
-from treeschool.data.reading.grid import HEAD_ROWS, Grid, matches, trimmed
+from treeschool.data.reading.grid import HEAD_ROWS, Cells, Grid, matches, trimmed
 from treeschool.data.reading.header import distinct_names
 from treeschool.data.reading.numbers import decimal_mark
 from treeschool.data.table import Style, Table
@@ -26,6 +27,7 @@ from treeschool.errors import TreeschoolError
 
 FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx", "xlsm", "xls", "ods", "parquet", "arff")
 
+_THREADED_ROWS = 20_000
 _NOT_TABLES = {
     "a PDF document": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
@@ -102,7 +104,6 @@ def _grid_of(content: bytes, encoding: str | None, separator: str | None, sheet:
     for what, start in _NOT_TABLES.items():
         if re.match(start, content[:1000].removeprefix(b"\xef\xbb\xbf")):
             raise TreeschoolError(f"The file is {what}, not a table; save the table as CSV or Excel.")
-    check_shape(content.count(b"\n") - HEAD_ROWS, 0)
     text, notes = as_utf8(content, encoding)
     grid = read_arff(text) if is_arff(text) else read_delimited(text, separator)
     grid.notes[:0] = notes
@@ -128,10 +129,7 @@ def _typed_table(grid: Grid, name: str, types: Mapping[str, Kind], asked: Style,
             f" ({grid.line_word} {grid.lines[row]:,})" if grid.line_word != "row" else ""
         )
 
-    columns, styles = {}, {}
-    remarked = defaultdict(list)
-    for column in names:
-        cells = grid.columns.pop(0)  # so that the text is freed as the numbers are made
+    def convert(column: str, cells: Cells) -> Typed:
         kind = chosen.get(column) or kinds.get(column)
         style = _first_known(asked, like.styles.get(column, Style()) if like else Style(), usual)
         has_categories = like and kind == "category" and column in like.frame
@@ -141,11 +139,19 @@ def _typed_table(grid: Grid, name: str, types: Mapping[str, Kind], asked: Style,
         typed = type_column(cells, kind, style, locate, known)
         if column in chosen and cells.null_count < len(cells) and pd.isna(typed.values).all():
             raise TreeschoolError(f"No cell of {quoted(column)} can be read as a {kind}.")
-        columns[column], styles[column] = typed.values, typed.style
+        return typed
+
+    with ThreadPoolExecutor(pa.cpu_count() if len(index) > _THREADED_ROWS else 1) as pool:
+        converted = pool.map(convert, names, grid.columns)
+        grid.columns.clear()  # so that each column's text is freed once it is converted
+        columns = dict(zip(names, converted, strict=True))
+    remarked = defaultdict(list)
+    for column, typed in columns.items():
         for remark in typed.remarks:
             remarked[remark].append(column)
     notes += [f"In {named(where, 4)}: {remark}." for remark, where in remarked.items()]
-    frame = pd.DataFrame(columns, index=index)
+    frame = pd.DataFrame({column: typed.values for column, typed in columns.items()}, index=index, copy=False)
+    styles = {column: typed.style for column, typed in columns.items()}
     return Table(frame, name, (*grid.notes, *notes), sheets=grid.sheets, styles=styles, as_written=as_written)
 
 

@@ -48,11 +48,12 @@ def _text_reason(filled: "pd.Series[Any]", share_filled: float, records: Callabl
     if distinct < max(_FEWEST_ROWS, len(filled) / 10):
         return None
     words = filled.head(1000).astype(str).str.count(r"\s+").mean() + 1
-    if words >= 4 and distinct >= len(filled) / 2:
-        return "it is free text, which a tree cannot group"
     # Rows that are alike because the table has few columns do not make a category an ID.
+    many = distinct >= max(50, len(filled) / 4)
+    if words >= 4 and (many or distinct >= len(filled) / 2):
+        return "it is free text, which a tree cannot group"
     each_row_once = distinct >= _NEARLY_ALL * len(filled)
-    if each_row_once or (distinct >= 50 and distinct >= _NEARLY_ALL * share_filled * records()):
+    if each_row_once or (many and distinct >= _NEARLY_ALL * share_filled * records()):
         return "it is an ID or a name: nearly every row has its own value"
     return None
 

@@ -1,6 +1,8 @@
 """Cut a grid down to its data: no titles, repeated headers, totals, footnotes or empty rows and columns."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -15,11 +17,14 @@ from treeschool.errors import TreeschoolError
 _TOTAL = r"(?i) *(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totaal|totale|итого|合计|合計|总计) *:? *"
 _SUMMARY = rf"{_TOTAL}|totals? .*|.* total|average|mean"
 _LAST_ROWS = 10
+_TYPED_ROWS = 30
 _MOST_TOTALS = 10_000
 
 
 def cut_to_body(grid: Grid, header: int | None, known: Sequence[str] = ()) -> None:
     """Leave only data rows in the grid, and set its names. `header` is a line number, or 0 for none."""
+    if not grid.columns:
+        raise TreeschoolError("The file is empty.")
     data = np.ones(len(grid.lines), dtype=bool)
     data[_rows_equal_to(grid, [""] * len(grid.columns))] = False
     if not data.any():
@@ -35,7 +40,8 @@ def cut_to_body(grid: Grid, header: int | None, known: Sequence[str] = ()) -> No
     else:
         grid.notes.append("There is no header row, so the columns are called Column 1, Column 2 and so on.")
     if data.any():
-        _leave_out_endings(grid, data)
+        _leave_out_footnotes(grid, data)
+        _leave_out_totals(grid, data)
     if data.any() and grid.widths is not None:
         names = _settle_widths(grid, grid.widths, data, names, first if has_names else None, bool(known))
     if not data.any():
@@ -73,7 +79,9 @@ def _rows_equal_to(grid: Grid, row: Row) -> Places:
     """Each column narrows the search, so most files are settled by their first."""
     places = np.arange(len(grid.lines))
     for column, cell in zip(grid.columns, row, strict=True):
-        cells = column if len(places) == len(column) else column.take(places)
+        cells = column[places[0] : places[-1] + 1]
+        if len(places) < len(cells):
+            cells = cells.take(places - places[0])
         places = places[as_mask(pc.equal(trimmed(cells), cell))]
         if len(places) == 0:
             break
@@ -113,40 +121,42 @@ def _is_remark(row: Row) -> bool:
     return bool(row[0]) and not any(row[1:]) and not is_value(row[0])
 
 
-def _leave_out_endings(grid: Grid, data: Mask) -> None:
+def _leave_out_footnotes(grid: Grid, data: Mask) -> None:
     places = np.flatnonzero(data)
-    head = list(zip(*grid.rows(places[:30]), strict=True))
-    numeric = [place for place, cells in enumerate(head) if holds_values(cells)]
-    worded = [place for place, cells in enumerate(head) if place not in numeric and all(cells[:-1])]
-
     last = places[1:][-_LAST_ROWS:]
-    remarks = 0
-    for row in reversed(grid.rows(last)):
-        if len(row) == 1 or not _is_remark(row):
-            break
-        remarks += 1
-    if remarks:
-        # A row that only has its first cell may be data, unless it is set apart or reads like a remark.
-        start, text = last[-remarks], grid.rows(last[-remarks:])[0][0]
-        set_apart = grid.lines[start] - grid.lines[places[-remarks - 1]] > 1
-        if set_apart or 0 in numeric or ":" in text or text[0] in "`*#(\x1a":
-            _leave_out(grid, data, last[-remarks:], "below the table")
-            places = places[:-remarks]
+    remarks = list(takewhile(_is_remark, reversed(grid.rows(last))))
+    if remarks and len(grid.columns) > 1:
+        # A row that has only its first cell may be data, unless it is set apart or reads like a remark.
+        start, text = len(places) - len(remarks), remarks[-1][0]
+        set_apart = grid.lines[places[start]] - grid.lines[places[start - 1]] > 1
+        under_values = holds_values([row[0] for row in grid.rows(places[:start][:_TYPED_ROWS])])
+        if set_apart or under_values or ":" in text or text[0] in "`*#(\x1a":
+            _leave_out(grid, data, places[start:], "below the table")
 
+
+def _leave_out_totals(grid: Grid, data: Mask) -> None:
+    places = np.flatnonzero(data)
+    head = list(zip(*grid.rows(places[:_TYPED_ROWS]), strict=True))
+    numeric = [column for column, cells in enumerate(head) if holds_values(cells)]
+    filled = [column for column, cells in enumerate(head) if cells.count("") <= len(cells) / 3]
+    worded = [column for column in filled if column not in numeric]
+    if not numeric or len(places) < 3:
+        return
     labelled = np.flatnonzero(matches(grid.columns[0], _SUMMARY) & data)
     suspects = np.union1d(labelled[-_MOST_TOTALS:], places[-1:])
     totals = []
     for place, row in zip(suspects, grid.rows(suspects), strict=True):
         words = [row[column] for column in worded if column > 0]
-        is_last = place == places[-1] and len(places) > 2
-        if place in labelled and not any(words):
-            # In a table of names and numbers, "Average" may well be a name.
-            named_total = len(labelled) == 1 and is_last and matches(grid.columns[0][place:][:1], _TOTAL)[0]
-            if (numeric and words) or named_total or (numeric and 0 in numeric):
-                totals.append(place)
-                continue
-        unusual = place in labelled or (bool(worded) and not all(row[column] for column in worded))
-        if is_last and unusual and _adds_up(grid, places, [column for column in numeric if row[column]]):
+        has_label, is_last = place in labelled, place == places[-1]
+        # "Average" or "Total loss" may well be a category, so a label is enough only where it stands out.
+        only_total = is_last and len(labelled) == 1 and re.fullmatch(_TOTAL, row[0])
+        stands_out = (
+            0 in numeric or only_total or (words and (place in places[-3:] or "total" in row[0].lower()))
+        )
+        unusual = has_label or not all(row[column] for column in worded)
+        if (has_label and stands_out and not any(words)) or (
+            is_last and unusual and _adds_up(grid, places, [column for column in numeric if row[column]])
+        ):
             totals.append(place)
     _leave_out(grid, data, totals, "totals")
 
@@ -181,7 +191,7 @@ def _settle_widths(
         where = _lines(grid, np.flatnonzero(long))
         if needs_all or long.sum() > data.sum() / 2:
             raise TreeschoolError(
-                f"The file is not a regular table: it has {counted(width, 'column')}, but more cells on {where}."
+                f"The table has {counted(width, 'column')}, but there are more cells on {where}."
             )
         _leave_out(grid, data, np.flatnonzero(long), f"with more cells than the table's {width:,} columns")
     named_width = max((place + 1 for place, name in enumerate(names) if name), default=width)

@@ -11,10 +11,8 @@ import pyarrow.compute as pc
 from treeschool.data.reading.grid import Cells, Mask, Places, among, as_mask, matches
 from treeschool.data.wording import listed, quoted
 
-GAPS = frozenset(
-    ["", "?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NULL", "null", "<NA>", "NaT", "\\N"]
-    + ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"]
-)
+_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+GAPS = {"", "?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"} | _ERRORS
 # Among numbers or dates these are gaps too. Among words they may be answers.
 GAPS_AMONG_VALUES = frozenset(["-", "--", "---", "–", "—", ".", "..", "na", "n.a.", "Null", "None", "none"])
 
@@ -39,9 +37,9 @@ def na_is_a_code(words: Cells) -> bool:
 
 
 def one_spelling(words: Cells, counts: Places, known: Sequence[str] = ()) -> tuple[Cells, list[str]]:
-    """Give words that differ only in letter case their commonest spelling, or the one already known."""
+    """Give words that differ only in case, width or a final point their commonest or known spelling."""
     spellings = pa.concat_arrays([pa.array(known, pa.string()), words])
-    keys = pc.utf8_lower(spellings)
+    keys = pc.utf8_lower(pc.replace_substring_regex(pc.utf8_normalize(spellings, "NFKC"), r"(\pL)\.$", r"\1"))
     if pc.count_distinct(keys).as_py() == pc.count_distinct(spellings).as_py():
         return words, []
     weights = np.concatenate([np.full(len(known), np.inf), counts])

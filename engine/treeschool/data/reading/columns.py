@@ -16,13 +16,14 @@ from numpy.typing import NDArray
 from treeschool.data.encode import Kind
 from treeschool.data.reading import categories
 from treeschool.data.reading.dates import dates_from_numbers, parse_dates
-from treeschool.data.reading.grid import Cells, Mask, Places, among, matches
+from treeschool.data.reading.grid import Cells, Mask, Places, among, as_array, matches
 from treeschool.data.reading.numbers import CODE, parse_numbers, plain_numbers
 from treeschool.data.table import Style
 from treeschool.data.wording import listed, named, quoted
 
 _SAMPLE = 500
 _EXACT_INTEGERS = 2**53
+_SERIAL_DAYS = (36_526, 49_310)  # the years 2000 to 2034
 
 
 @dataclass
@@ -44,10 +45,10 @@ def type_column(
 ) -> Typed:
     """Convert a column to `kind`, or to the kind that suits it. `known` are the first file's categories."""
     if pa.types.is_timestamp(cells.type) and kind in (None, "date"):
-        moments = cells.cast(pa.timestamp("us"), safe=False).to_numpy(zero_copy_only=False)
+        moments = as_array(cells.cast(pa.timestamp("us"), safe=False))
         return Typed(moments, remarks=["times were converted to UTC"] if cells.type.tz else [])
     if kind in (None, "number") and (numbers := _quick_numbers(cells, style)) is not None:
-        return Typed(numbers)
+        return Typed(numbers, remarks=_serial_remarks(numbers) if kind is None else [])
 
     encoded = cells.cast(pa.string()).fill_null("").dictionary_encode().combine_chunks()
     codes, words = encoded.indices.to_numpy(), categories.cleaned(encoded.dictionary)
@@ -62,7 +63,7 @@ def type_column(
 def _quick_numbers(cells: Cells, style: Style) -> NDArray[Any] | None:
     if not pa.types.is_string(cells.type):
         stored = pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type)
-        values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) if stored else None
+        values = as_array(cells.cast(pa.float64(), safe=False)) if stored else None
         too_long = (
             values is not None and pa.types.is_integer(cells.type) and (abs(values) >= _EXACT_INTEGERS).any()
         )
@@ -74,6 +75,14 @@ def _quick_numbers(cells: Cells, style: Style) -> NDArray[Any] | None:
         return None
     whole = np.array_equal(values, np.floor(values), equal_nan=True)
     return None if whole and matches(cells, CODE).any() else _narrowed(values) if whole else values
+
+
+def _serial_remarks(numbers: NDArray[Any]) -> list[str]:
+    """A spreadsheet that loses a column's format shows its dates as counts of days."""
+    for some in (numbers[:_SAMPLE], numbers):
+        if np.isnan(some).all() or ((some < _SERIAL_DAYS[0]) | (some > _SERIAL_DAYS[1])).any():
+            return []
+    return ["read as numbers; if they are a spreadsheet's dates, set the type to date"]
 
 
 def _narrowed(values: NDArray[Any]) -> NDArray[Any]:
@@ -92,9 +101,9 @@ def _ordered(
         if not has_digit.any() or (len(has_digit) > 20 and has_digit.mean() < 0.5):
             return None
     for tried in [kind] if kind else ["number", "date"]:
-        if kind is None and len(words) > _SAMPLE:
-            if pd.isna(_parse(words.slice(0, _SAMPLE), tried, style, forced=False).values).mean() > 0.5:
-                continue
+        sampled = kind is None and len(words) > _SAMPLE
+        if sampled and pd.isna(_parse(words.slice(0, _SAMPLE), tried, style, False).values).mean() > 0.5:
+            continue
         typed = _parse(words, tried, style, forced=kind is not None)
         failed = np.asarray(pd.isna(typed.values))
         if kind or (_only_strays(words, counts, failed) and not matches(words, CODE).any()):

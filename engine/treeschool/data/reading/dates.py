@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from treeschool.data.encode import Floats
-from treeschool.data.reading.grid import Cells, among, as_mask, matches
+from treeschool.data.reading.grid import Cells, among, as_array, as_mask, matches
 from treeschool.data.wording import quoted
 
 Moments = NDArray[np.datetime64]
@@ -42,7 +42,7 @@ def parse_dates(cells: Cells, day_first: bool | None) -> Dates:
     """Read trimmed cells with one order of day and month. `day_first` settles only what they leave open."""
     if matches(cells.slice(0, 1), r"\d{4}-\d\d-\d\d.*").all():
         try:
-            return Dates(np.array(cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)), None)
+            return Dates(as_array(cells.cast(pa.timestamp("us"))), None)
         except pa.ArrowInvalid:
             pass  # some cells are spelled in another way
     found = pc.extract_regex(pc.utf8_lower(pc.utf8_normalize(cells, "NFKC")), _DATE)
@@ -73,7 +73,7 @@ def parse_dates(cells: Cells, day_first: bool | None) -> Dates:
     unsure = read & open_order & (first != second)
     if unsure.any():
         example = int(unsure.argmax())
-        reading = f"{quoted(cells[example])} was read as {day[example]:.0f} {_MONTHS[int(month[example]) - 1].title()}"
+        reading = f"{quoted(cells[example])} was read as {pd.Timestamp(values[example]):%d %B}"
         doubt = "day and month cannot be told apart, and {}; if that is wrong, set the date order"
         remarks.append(reading if lead else doubt.format(reading))
     if (read & short_year).any():
@@ -104,7 +104,7 @@ def _number(part: Cells) -> Floats:
     """Digits as their value, a month's name as its number, and nothing as NaN."""
     digits = pc.if_else(matches(part, r"[\d.]+"), part, None).cast(pa.float64())
     month = pc.add(pc.index_in(pc.utf8_slice_codeunits(part, 0, 3), pa.array(_MONTHS)), 1).cast(pa.float64())
-    return np.array(pc.coalesce(digits, month).to_numpy(zero_copy_only=False))
+    return as_array(pc.coalesce(digits, month))
 
 
 def _seconds(parts: dict[str, Cells]) -> Floats:

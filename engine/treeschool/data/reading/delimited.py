@@ -32,7 +32,7 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     )["encoding"]  # fmt: skip
     if encoding is None:
         raise TreeschoolError("The file is not a table: it is neither text, Excel nor Parquet.")
-    if guessed and encoding in ("ascii", "utf-8", "utf-8-sig") or content.isascii() and encoding == "cp1252":
+    if guessed and (encoding in ("utf-8", "utf-8-sig") or (encoding == "cp1252" and content.isascii())):
         return content.removeprefix(b"\xef\xbb\xbf"), []
     try:
         text = content.decode(encoding).removeprefix("\ufeff").encode()
@@ -78,6 +78,8 @@ def _guess_separator(head: str) -> str:
         return " " if len(word_counts) == 1 and min(word_counts) > 1 else ","
     if len(present) == 1 and sum(present[0] in line for line in lines[:2]) == len(lines[:2]):
         return present[0]
+    if present == [","] and all(re.fullmatch(r"-?[\d.]+,\d+", line) for line in whole_lines[1:]):
+        return ";"  # one column of decimal commas
     # Long lines are cut after a fixed number of marks, so that the sample holds several lines.
     start_of_line = re.compile(r'(?:(?:"[^"]*"|[^,;\t|])*+[,;\t|]?){0,40}')
     starts = [match[0] for line in whole_lines[:60] if (match := start_of_line.match(line))]

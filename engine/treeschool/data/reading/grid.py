@@ -37,8 +37,12 @@ class Grid:
 
     def rows(self, places: Sequence[int] | Places) -> list[list[str]]:
         """Some rows as trimmed text, with "" for an empty cell."""
-        wanted = pa.array(places, pa.int64())
-        columns = [trimmed(column.take(wanted)).to_pylist() for column in self.columns]
+        if len(places) == 0:
+            return []
+        # Taking from a chunked column joins its chunks, so only the span that is needed is taken from.
+        start, end = int(min(places)), int(max(places)) + 1
+        wanted = pa.array(np.asarray(places) - start)
+        columns = [trimmed(column[start:end].take(wanted)).to_pylist() for column in self.columns]
         return [list(row) for row in zip(*columns, strict=True)]
 
     def keep(self, wanted: Mask) -> None:
@@ -85,8 +89,13 @@ def trimmed(cells: Cells) -> Cells:
     return pc.utf8_trim_whitespace(cells.fill_null(""))
 
 
+def as_array(values: Cells) -> NDArray[Any]:
+    """A NumPy array that can be written to, with NaN or NaT for null."""
+    return np.require(values.to_numpy(zero_copy_only=False), requirements="W")
+
+
 def as_mask(flags: Cells) -> Mask:
-    return np.array(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+    return as_array(flags.fill_null(False))
 
 
 def matches(cells: Cells, pattern: str) -> Mask:

@@ -17,9 +17,10 @@ _MOST_TITLES = 50
 _NO_VALUE = GAPS | GAPS_AMONG_VALUES
 # Loosely, a number or a date.
 _VALUE = re.compile(
-    rf"(?i:(?:{MONTH})\.? )?[-+−($€£¥ ]*[.,]?\d[\d.,:/'’\s+TZeE-]*(?:[%)$€£]|[AP]M|(?i:{MONTH})[-\d ]+| \w{{1,3}})?"
+    rf"(?i:(?:{MONTH})\.? )?[-+−($€£¥ ]*[.,]?\d[\d.,:/'’\s+TZeE-]*"
+    rf"(?:[%)$€£]|[AP]M|(?i:{MONTH})[-\d ]+| \w{{1,3}})?"
 )
-_RULE = re.compile(r":?[-=]{2,}:?")
+_RULE = re.compile(r":?[-=]{3,}:?")
 
 
 def is_value(cell: str) -> bool:
@@ -127,7 +128,7 @@ def _after_titles(rows: list[Row], lines: Sequence[int]) -> int:
 def continues_header(row: Row, below: list[Row]) -> bool:
     """Whether the row under the header holds units or more names, and no data."""
     words = [cell for cell in row if cell not in _NO_VALUE]
-    if words and all(_RULE.fullmatch(cell) for cell in row if cell) or set(row) - {""} == {"---"}:
+    if all(_RULE.fullmatch(cell) for cell in row if cell):
         return True
     found = _evidence(row, below)
     if found.alike or not words or len(below) < 2:

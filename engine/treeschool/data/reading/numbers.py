@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from treeschool.data.encode import Floats
-from treeschool.data.reading.grid import Cells, Mask, as_mask, matches
+from treeschool.data.reading.grid import Cells, Mask, as_array, as_mask, matches
 from treeschool.data.wording import quoted
 
 EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # a thousand and more, or one and a bit?
@@ -42,10 +42,9 @@ def plain_numbers(cells: Cells) -> NDArray[Any] | None:
     """The cells as numbers if each is empty or written as a program would write it; else None."""
     try:
         cells.slice(0, 100).cast(pa.float64())  # a cast that fails on every cell is slow
-        values: NDArray[Any] = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return as_array(cells.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-    return values
 
 
 def parse_numbers(cells: Cells, decimal: str | None) -> Numbers:
@@ -106,7 +105,7 @@ def _unit(parts: dict[str, Cells], is_number: Mask) -> tuple[str, Mask]:
 
 
 def _floats(cells: Cells, valid: Mask) -> Floats:
-    return np.array(pc.if_else(valid, cells, None).cast(pa.float64()).to_numpy(zero_copy_only=False))
+    return as_array(pc.if_else(valid, cells, None).cast(pa.float64()))
 
 
 def decimal_mark(sample: Cells) -> str | None:

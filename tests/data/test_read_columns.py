@@ -1,0 +1,126 @@
+"""What a column's cells become."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from treeschool.data.read import read_table
+
+
+def column(cells, **options):
+    text = "name\tx\n" + "".join(f"r{row}\t{cell}\n" for row, cell in enumerate(cells))
+    table = read_table(text.encode(), **options)
+    return [None if pd.isna(cell) else cell for cell in table.frame["x"]], " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["12,5", "3"], [12.5, 3]),
+        (["1.234,5", "1.000"], [1234.5, 1000]),
+        (["1,234.5", "1,000"], [1234.5, 1000]),
+        (["1 234,5", "1\u00a0000"], [1234.5, 1000]),
+        (["1'234.5", "12,34,567"], [1234.5, 1234567]),
+        (["8.9%", "10 %"], [8.9, 10]),
+        (["$1,618.50", "($200)", "-$3", "4"], [1618.5, -200, -3, 4]),
+        (["12,50 €", "3 €"], [12.5, 3]),
+        (["(200)", "−3", "4-", "+５"], [-200, -3, -4, 5]),
+        (["70 kg", "82.5 kg"], [70, 82.5]),
+        (["1e3", "inf", "-inf"], [1000, np.inf, -np.inf]),
+        (["1", "", "?", "NA", "n/a", "NaN", "NULL", "#N/A", "#DIV/0!", "-"], [1] + [None] * 9),
+    ],
+)
+def test_numbers_are_read_by_one_convention(cells, numbers):
+    assert column(cells)[0] == numbers
+
+
+@given(st.lists(st.integers(-(10**11), 10**11), min_size=2, max_size=20), st.sampled_from([",.", ".,", " ,"]))
+@settings(max_examples=25)
+def test_any_amount_comes_back_from_any_spelling(cents, marks):
+    spelled = [f"{amount / 100:,.2f}".translate(str.maketrans(",.", marks)) for amount in cents]
+    assert column(spelled)[0] == [amount / 100 for amount in cents]
+
+
+def test_a_number_that_can_be_read_two_ways_is_pointed_out():
+    numbers, notes = column(["1,234", "2,500"])
+    assert numbers == [1234, 2500]
+    assert "“1,234” could be read two ways" in notes
+    assert column(["1,234", "2,500"], decimal=",")[0] == [1.234, 2.5]
+
+
+def test_the_other_columns_settle_the_decimal_mark():
+    frame = read_table(b"a;b\n1.234;0,5\n2.500;1,75\n").frame
+    assert frame["a"].tolist() == [1234, 2500]
+
+
+def test_a_stray_word_among_numbers_is_missing_and_its_row_is_named():
+    numbers, notes = column([*range(30), "broken"])
+    assert numbers == [*range(30), None]
+    assert "“broken” in row 31 (line 32)" in notes
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2", "3", "4", "5more"],
+        ["1", "2"] * 20 + ["3+"],
+        ["02134", "10001"],
+        ["12345678901234567890", "12345678901234567891"],
+        ["None", "TRUE", "Some", "$$"],
+        ["none", "soft", "hard"],
+        ["AA", "Aa", "aa"],
+        ["AaBb", "AABB", "aabb"],
+        ["EU", "NA", "AS"],
+        ["$5", "€5"],
+        ["0-10", "10-30", ">60"],
+        ["1.2.10", "1.3.11"],
+        ["3A", "4A"],
+        ["12:30", "14:00"],
+        ["$5-$10", "<b>x</b>", "=1+1", "end\\", "天气", "🌧"],
+    ],
+)
+def test_categories_stay_as_typed(cells):
+    assert column(cells)[0] == cells
+
+
+def test_spellings_of_a_word_become_its_commonest():
+    assert column(["sunny", "Sunny", "SUNNY", "Sunny", "Sunny."])[0] == ["Sunny"] * 5
+    assert column(["No", "no", "no", "YES", "NA"])[0] == ["no", "no", "no", "YES", None]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "unit"),
+    [
+        ("%Y-%m-%d", "D"),
+        ("%d/%m/%Y", "D"),
+        ("%m/%d/%Y", "D"),
+        ("%d.%m.%y", "D"),
+        ("%Y/%m/%d", "D"),
+        ("%d %b %Y", "D"),
+        ("%d-%b-%y", "D"),
+        ("%A, %B %d, %Y", "D"),
+        ("%Y年%m月%d日", "D"),
+        ("%Y-%m-%dT%H:%M:%SZ", "s"),
+        ("%m/%d/%Y %I:%M %p", "min"),
+    ],
+)
+def test_dates_are_read_in_their_usual_spellings(spelling, unit):
+    moments = pd.to_datetime(["2024-01-31 00:15:07", "1999-02-01 12:30:00", "2024-02-29 23:59:59"]).floor(
+        unit
+    )
+    assert column(moments.strftime(spelling))[0] == moments.tolist()
+
+
+def test_months_zones_and_serial_days_are_dates():
+    assert column(["2024-01", "2023-12"])[0] == column(["Jan 2024", "Dec 2023"])[0]
+    assert column(["2024-01-01T01:00+02:00", "2024-01-01"])[0][0] == pd.Timestamp("2023-12-31 23:00")
+    assert "set the type to date" in column([45322, 45323])[1]
+    assert column([45322, 20240131], types={"x": "date"})[0] == [pd.Timestamp("2024-01-31")] * 2
+
+
+def test_a_date_order_that_cannot_be_told_is_pointed_out():
+    dates, notes = column(["01/02/2024", "03/04/2024"])
+    assert dates[0] == pd.Timestamp("2024-01-02")
+    assert "day and month cannot be told apart" in notes
