@@ -1,0 +1,1 @@
+"""Worked solutions, sheets and keys as files."""

@@ -1,0 +1,47 @@
+// Without this script, and in print, the file is a plain document with every step in view.
+const parts = [...document.querySelectorAll(".part")];
+const [back, next, place, whole] = ["back", "next", "place", "whole"].map((id) => document.getElementById(id));
+const tree = document.querySelector("aside");
+const parents = JSON.parse(tree.dataset.parents);
+let step = 0;
+
+function go(to) {
+  step = Math.min(Math.max(to, 0), parts.length - 1);
+  const section = parts[step].parentElement;
+  // Like a blackboard: the working piles up, and is wiped at the next node.
+  parts.forEach((part, index) => part.classList.toggle("written", index <= step && part.parentElement === section));
+  const last = parts.slice(0, step + 1).filter((part) => !part.nextElementSibling);
+  const settled = new Set(last.map((part) => Number(part.parentElement.dataset.node)));
+  for (const shape of tree.querySelectorAll("[data-node]")) {
+    const node = Number(shape.dataset.node);
+    shape.classList.toggle("unreached", node > 0 && !settled.has(parents[node]));
+    shape.classList.toggle("open", !settled.has(node));
+    shape.classList.toggle("current", shape.dataset.node === section.dataset.node);
+  }
+  back.disabled = step === 0;
+  next.disabled = step === parts.length - 1;
+  next.textContent = `Next: ${parts[step + 1]?.dataset.name ?? "finished"}`;
+  place.textContent = `Step ${step + 1} of ${parts.length}`;
+  if (parts[step].previousElementSibling) parts[step].scrollIntoView({ block: "nearest" });
+  else scrollTo(0, 0);
+}
+
+function setStepping(on) {
+  document.body.classList.toggle("stepping", on);
+  tree.hidden = !on;
+  whole.textContent = on ? "Show everything" : "Step through";
+  go(step);
+}
+
+const isStepping = () => document.body.classList.contains("stepping");
+back.onclick = () => go(step - 1);
+next.onclick = () => go(step + 1);
+whole.onclick = () => setStepping(!isStepping());
+addEventListener("keydown", (event) => {
+  const moves = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
+  if (!isStepping() || !(event.key in moves) || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  go(step + moves[event.key]);
+});
+document.querySelector("nav").hidden = false;
+setStepping(true);

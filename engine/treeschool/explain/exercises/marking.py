@@ -1,0 +1,63 @@
+"""Check a typed answer, and name the wrong method that would give it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from treeschool.explain.exercises.question import TOLERANCE, Answer, Method, Question
+
+_DECIMAL = r"(?:\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})"
+_NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?: ?/ ?({_DECIMAL}))? ?(%|bits?)?")
+_SAME_SIGNS = str.maketrans(",−–⁄", ".--/")
+_TWO_DECIMALS = 0.005
+
+
+@dataclass(frozen=True)
+class Mark:
+    outcome: Literal["right", "close", "mistake", "wrong", "unreadable"]
+    message: str
+    method: Method | None = None
+
+
+def mark(question: Question, typed: str) -> Mark:
+    """`typed` is a number in any usual spelling, an option, or options with commas or spaces between."""
+    given = _read_options(question, typed) if question.options else read_number(typed)
+    if given is None:
+        how = (
+            "Choose from the options." if question.options else "Type a number, such as 0.247, 0,247 or 5/14."
+        )
+        return Mark("unreadable", how)
+    if _agree(given, question.answer):
+        return Mark("right", "Right.")
+    for mistake in question.mistakes:
+        if _agree(given, mistake.value):
+            return Mark("mistake", mistake.method.advice, mistake.method)
+    if isinstance(question.answer, float) and _agree(given, question.answer, _TWO_DECIMALS):
+        return Mark("close", "Close. Keep four decimals as you work, and give three.")
+    return Mark("wrong", "That is not it, and none of the usual wrong methods gives it. Check your counts.")
+
+
+def read_number(typed: str) -> float | None:
+    """0.247, 0,247, .247, 5/14, 35.7% or 0.247 bits."""
+    plain = " ".join(unicodedata.normalize("NFKC", typed).translate(_SAME_SIGNS).lower().split())
+    found = _NUMBER.fullmatch(plain)
+    if not found or float(found[2] or 1) == 0:
+        return None
+    return float(found[1]) / float(found[2] or 1) / (100 if found[3] == "%" else 1)
+
+
+def _read_options(question: Question, typed: str) -> Answer | None:
+    known = {option.casefold(): option for option in question.options}
+    words = set(re.findall(r"\w+", typed.casefold())) - {"and"}
+    if not words or not words <= known.keys():
+        return None
+    if isinstance(question.answer, frozenset):
+        return frozenset(known[word] for word in words)
+    return known[words.pop()] if len(words) == 1 else None
+
+
+def _agree(given: Answer, expected: Answer, tolerance: float = TOLERANCE) -> bool:
+    if isinstance(given, float) and isinstance(expected, float):
+        return abs(given - expected) <= tolerance + 1e-9
+    return given == expected

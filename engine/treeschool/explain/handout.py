@@ -1,0 +1,139 @@
+"""What a handout says, in no particular format. `draw.handouts` sets it as HTML, Markdown or LaTeX.
+
+Every string is plain text, whoever wrote it, so each format escapes all of them.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from treeschool.explain.nodes import TreeView
+
+
+@dataclass(frozen=True)
+class Bold:
+    text: str
+
+
+@dataclass(frozen=True)
+class ClassName:
+    text: str
+    place: int  # in `Target.labels`, which fixes its colour and shape
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    places: int | None = 3  # None for a measurement, which keeps its significant digits
+
+
+@dataclass(frozen=True)
+class Ratio:
+    above: int
+    below: int
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Mathematics. It never holds a name from a table."""
+
+    pieces: "Text"
+
+
+Piece = str | Bold | ClassName | Number | Ratio | Formula
+Text = tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    tone: Literal["plain", "result", "aside"] = "plain"
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines of working: what is computed, and how."""
+
+    lines: tuple[tuple[Text, Text], ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Its first column names the rows."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[Piece, ...], ...]
+
+
+@dataclass(frozen=True)
+class Picture:
+    view: TreeView
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question on a sheet, with a line for the answer."""
+
+    letter: str
+    text: Text
+
+
+Block = Paragraph | Lines | Grid | Picture | Prompt
+Blocks = tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one click reveals."""
+
+    name: str  # completes "Next: …"
+    blocks: Blocks
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: tuple[Part, ...]
+    node: int | None = None  # the node that it settles, in its last part
+
+    @classmethod
+    def of(cls, title: str, *blocks: Block) -> "Section":
+        return cls(title, (Part(title.lower(), blocks),))
+
+    @property
+    def blocks(self) -> Blocks:
+        return tuple(block for part in self.parts for block in part.blocks)
+
+
+@dataclass(frozen=True)
+class Handout:
+    title: str
+    subtitle: str
+    sections: tuple[Section, ...]
+    growing: TreeView | None = None  # the tree that grows as a reader steps through the sections
+    asks_name: bool = False
+
+
+def text(template: str, *values: Piece | Text) -> Text:
+    """The template with a value at each `{}`. A name from a table goes in a value, never in the template."""
+    pieces: list[Piece] = []
+    for words, value in zip(template.split("{}"), (*values, ()), strict=True):
+        pieces += [words, *(value if isinstance(value, tuple) else [value])]
+    return tuple(piece for piece in pieces if piece != "")
+
+
+def formula(template: str, *values: Piece | Text) -> Text:
+    return (Formula(text(template, *values)),)
+
+
+def joined(separator: str, items: Iterable[Piece | Text]) -> Text:
+    values = list(items)
+    return text(separator.join(["{}"] * len(values)), *values)
+
+
+def paragraph(template: str, *values: Piece | Text) -> Paragraph:
+    return Paragraph(text(template, *values))
+
+
+def result(template: str, *values: Piece | Text) -> Paragraph:
+    return Paragraph(text(template, *values), "result")

@@ -1,0 +1,98 @@
+"""Answer generated questions and learn which mistake you made; or set the same questions for a class."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.frame import chapter
+from pages.shared.practice_question import Attempt, show_blocks, show_question
+from pages.shared.set_work import set_work
+from treeschool.data.problem import Problem
+from treeschool.draw.handouts.as_html import BLOCK_STYLE
+from treeschool.explain.exercises.question import Exercise
+from treeschool.explain.exercises.variants import TOPICS, variant
+from treeschool.explain.handout import paragraph
+
+_MOST_TABLES = 1_000_000
+
+
+@cached
+def practice_variant(topic_place: int, number: int) -> Exercise:
+    """The topic goes by its place, because only plain numbers let a whole class share one result."""
+    return variant(list(TOPICS)[topic_place], number)
+
+
+@dataclass
+class Sitting:
+    """A visitor's attempts at one table."""
+
+    exercise: tuple[str, int]
+    attempts: dict[str, Attempt]
+
+
+def show(problem: Problem) -> None:
+    with st.container(key="unseen_style"):
+        st.html(f"<style>{BLOCK_STYLE}</style>")
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        topic = settings.choice(
+            "Topic",
+            list(TOPICS),
+            key="topic",
+            show=lambda name: TOPICS[name].title,
+            style="pills",
+            label_visibility="collapsed",
+        )
+        mode = settings.choice(
+            "Mode",
+            ["practise", "teach"],
+            key="mode",
+            show={"practise": "Practise", "teach": "Set work for a class"}.__getitem__,
+            style="buttons",
+            label_visibility="collapsed",
+        )
+    if mode == "teach":
+        set_work(topic, problem)
+    else:
+        practise(topic)
+
+
+def practise(topic: str) -> None:
+    number = settings.recall_number("variant", 1, _MOST_TABLES, 1)
+    exercise = practice_variant(list(TOPICS).index(topic), number)
+    sitting = st.session_state.get("sitting")
+    if sitting is None or sitting.exercise != (topic, number):
+        if sitting is not None:
+            settings.remember("question", "a")
+        attempts = {letter: Attempt() for letter in exercise.lettered}
+        sitting = st.session_state["sitting"] = Sitting((topic, number), attempts)
+
+    given, asked = st.columns([9, 10], gap="medium")
+    with given:
+        show_blocks([paragraph(exercise.story), *exercise.given])
+    with asked, st.container(border=True):
+        letters = list(exercise.lettered)
+        letter = settings.choice(
+            "Question", letters, key="question", style="buttons", label_visibility="collapsed"
+        )
+        attempt = sitting.attempts[letter]
+        show_question(exercise.lettered[letter], attempt, key=f"{topic}_{number}_{letter}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            n_right = sum(each.is_right for each in sitting.attempts.values())
+            st.caption(f"{n_right} of {len(letters)} right")
+            new_table = ("variant", number % _MOST_TABLES + 1)
+            st.button(
+                "New table", "new_table", on_click=settings.remember, args=new_table, icon=":material/casino:"
+            )
+            for following in letters[letters.index(letter) + 1 :][:1]:
+                st.button(
+                    f"Next: question {following}",
+                    "next_question",
+                    on_click=settings.remember,
+                    args=("question", following),
+                    type="primary" if attempt.is_right else "secondary",
+                )
+
+
+chapter("practice", show)
