@@ -11,6 +11,17 @@ if TYPE_CHECKING:
     from treeschool.data.read import read_table as read_table
     from treeschool.data.table import Table as Table
     from treeschool.errors import TreeschoolError as TreeschoolError
+    from treeschool.estimators.boosters import AdaBoostClassifier as AdaBoostClassifier
+    from treeschool.estimators.boosters import GradientBoostingClassifier as GradientBoostingClassifier
+    from treeschool.estimators.boosters import GradientBoostingRegressor as GradientBoostingRegressor
+    from treeschool.estimators.forests import BaggingClassifier as BaggingClassifier
+    from treeschool.estimators.forests import BaggingRegressor as BaggingRegressor
+    from treeschool.estimators.forests import RandomForestClassifier as RandomForestClassifier
+    from treeschool.estimators.forests import RandomForestRegressor as RandomForestRegressor
+    from treeschool.estimators.trees import DecisionTreeClassifier as DecisionTreeClassifier
+    from treeschool.estimators.trees import DecisionTreeRegressor as DecisionTreeRegressor
+    from treeschool.estimators.trees import ID3Classifier as ID3Classifier
+    from treeschool.explain.bootstrap import bootstrap as bootstrap
     from treeschool.explain.measures import entropy as entropy
     from treeschool.explain.measures import gain_ratio as gain_ratio
     from treeschool.explain.measures import gini as gini
@@ -21,6 +32,15 @@ _NAMES_BY_MODULE = {
     "data.read": ["read_table"],
     "data.table": ["Table"],
     "errors": ["TreeschoolError"],
+    "estimators.boosters": ["AdaBoostClassifier", "GradientBoostingClassifier", "GradientBoostingRegressor"],
+    "estimators.forests": [
+        "BaggingClassifier",
+        "BaggingRegressor",
+        "RandomForestClassifier",
+        "RandomForestRegressor",
+    ],
+    "estimators.trees": ["DecisionTreeClassifier", "DecisionTreeRegressor", "ID3Classifier"],
+    "explain.bootstrap": ["bootstrap"],
     "explain.measures": ["entropy", "gain_ratio", "gini", "information_gain"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}

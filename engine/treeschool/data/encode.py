@@ -1,6 +1,8 @@
 """Turn typed columns into the small integers that the kernels read, and back."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -9,6 +11,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from treeschool.data.cells import (
+    Cells,
+    as_microseconds,
+    as_numbers,
+    columns_of,
+    first_seen,
+    ranks,
+    sorted_codes,
+    spelling,
+)
+from treeschool.data.wording import named, quoted
 from treeschool.errors import TreeschoolError
 
 Task = Literal["classes", "numbers"]
@@ -18,8 +31,7 @@ Indices = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 MISSING_LABEL = "(missing)"
-_EPOCH = np.datetime64(0, "us")
-_MICROSECOND = np.timedelta64(1, "us")
+_FEW_CELLS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,24 +47,28 @@ class Column:
 
     @cached_property
     def _code_of(self) -> dict[Any, int]:
-        return {value: code for code, value in enumerate(self.values.tolist())}
+        """A later file may hold as text what training held as numbers, or the other way round."""
+        codes = {value: code for code, value in enumerate(self.values.tolist())}
+        return {spelling(value): code for value, code in codes.items()} | codes
 
     def label(self, code: int) -> str:
         """A category as text."""
         return MISSING_LABEL if code == len(self.values) else str(self.values[code])
 
-    def as_floats(self, cells: "pd.Series[Any]") -> Floats:
+    def as_floats(self, cells: Cells) -> Floats:
         """New cells as a tree reads them: numbers as they are, categories as codes.
 
         A category that training never saw gets the code after the missing one.
         """
         if self.kind != "category":
-            return _ordered_floats(cells, self.kind, self.name)
-        places, distinct = pd.factorize(cells.array)
-        unseen = len(self.values) + 1
-        # A later file may hold as numbers the cells that training held as text.
-        codes = [self._code_of.get(v, self._code_of.get(_spelling(v), unseen)) for v in distinct.tolist()]
-        return np.array([*codes, len(self.values)], dtype=np.float64)[places]
+            return (as_microseconds if self.kind == "date" else as_numbers)(cells, self.name)
+        code_of, missing = self._code_of, len(self.values)
+        if len(cells) <= _FEW_CELLS:
+            with suppress(KeyError, TypeError):  # a short cut for one row of known categories
+                return np.array([code_of[cell] for cell in cells.tolist()], dtype=np.float64)
+        places, distinct = first_seen(cells, self.name)
+        codes = [code_of.get(v, code_of.get(spelling(v), missing + 1)) for v in distinct.tolist()]
+        return np.array([*codes, missing], dtype=np.float64)[places]
 
     def as_cells(self, floats: Floats) -> NDArray[Any]:
         """The way back from `as_floats`. A category that training never saw comes back missing."""
@@ -70,7 +86,7 @@ class Target:
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
-        return tuple(_spelling(value) for value in self.classes.tolist())
+        return tuple(spelling(value) for value in self.classes.tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +109,10 @@ class Dataset:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def is_all_numbers(self) -> bool:
+        return all(column.kind == "number" for column in self.columns)
 
     @cached_property
     def class_starts(self) -> NDArray[np.int64]:
@@ -124,20 +144,30 @@ class Dataset:
 
     def matrix_of(self, new: pd.DataFrame) -> Floats:
         """New rows in the same form. Columns are matched by name, and others are ignored."""
-        places = {str(name): place for place, name in enumerate(new.columns)}
-        absent = [name for name in self.names if name not in places]
-        if absent:
-            raise TreeschoolError(f"The new rows lack columns that the model uses: {_listed(absent)}.")
-        _refuse_repeated_names(new)
-        wanted = [places[name] for name in self.names]
-        if wanted != list(range(new.shape[1])):
-            new = new.take(wanted, axis=1)
-        if all(column.kind == "number" for column in self.columns) and _all_plain_numbers(new):
-            return np.array(new.to_numpy(np.float64), order="C")
-        matrix = np.empty(new.shape)
-        for place, (_, cells) in enumerate(new.items()):
-            matrix[:, place] = self.columns[place].as_floats(cells)
-        return matrix
+        names = [str(name) for name in new.columns.tolist()]
+        if tuple(names) != self.names:
+            places = {name: place for place, name in enumerate(names)}
+            absent = [name for name in self.names if name not in places]
+            if absent:
+                raise TreeschoolError(f"The new rows lack columns that the model uses: {named(absent)}.")
+            _refuse_repeats(names)
+            new = new.take([places[name] for name in self.names], axis=1)
+        cells = columns_of(new)
+        if self.is_all_numbers and all(isinstance(c, np.ndarray) and c.dtype.kind in "iuf" for c in cells):
+            return np.array(new.to_numpy(), np.float64, order="C")
+        return np.array(list(map(Column.as_floats, self.columns, cells))).T.copy()
+
+    def answers_of(self, y: pd.DataFrame) -> Floats:
+        """New rows' targets, in order, in the form of `Dataset.y`. An unknown class matches no prediction."""
+        if y.shape[1] != len(self.targets):
+            raise TreeschoolError(f"y has {y.shape[1]} targets, but the model has {len(self.targets)}.")
+        answers = []
+        for target, cells in zip(self.targets, columns_of(y), strict=True):
+            _, values = _target(target.name, cells, self.task)
+            if self.task == "classes":
+                values = Column(target.name, "category", target.classes).as_floats(cells)
+            answers.append(values)
+        return np.column_stack(answers)
 
     def take(self, rows: Indices) -> "Dataset":
         """Some of the rows, with the same codes and classes: a training fold, say."""
@@ -146,7 +176,9 @@ class Dataset:
 
     def column_place(self, name: str) -> int:
         if name not in self.names:
-            raise TreeschoolError(f"There is no column “{name}”; the columns are {_listed(self.names)}.")
+            raise TreeschoolError(
+                f"There is no column {quoted(name)}; the columns are {named(self.names, 25)}."
+            )
         return self.names.index(name)
 
     def with_numbers(self, y: Floats, name: str) -> "Dataset":
@@ -165,23 +197,27 @@ def encode(X: pd.DataFrame, y: pd.DataFrame, task: Task) -> Dataset:
         raise TreeschoolError(f"X has {len(X)} rows but y has {len(y)}.")
     if 0 in X.shape:
         raise TreeschoolError(f"There is nothing to learn from in {len(X)} rows and {X.shape[1]} columns.")
-    _refuse_repeated_names(X)
+    names = [str(name) for name in X.columns.tolist()]
+    _refuse_repeats(names)
     codes = np.empty(X.shape[::-1], dtype=np.uint32)
     pool = np.empty(X.size)  # only the part that gets written takes memory
     starts = [0]
     columns = []
-    for place, (name, cells) in enumerate(X.items()):
+    for place, (name, cells) in enumerate(zip(names, columns_of(X), strict=True)):
         kind = kind_of(cells)
         if kind == "category":
-            values, codes[place] = _sorted_codes(cells)
+            values, codes[place] = sorted_codes(cells, name)
             starts.append(starts[-1])
         else:
-            distinct, codes[place] = _ranks(_ordered_floats(cells, kind, str(name)))
+            distinct, codes[place] = ranks((as_microseconds if kind == "date" else as_numbers)(cells, name))
             values = pool[starts[-1] : starts[-1] + len(distinct)]
             values[:] = distinct
             starts.append(starts[-1] + len(distinct))
-        columns.append(Column(str(name), kind, values))
-    targets, answers = zip(*(_target(str(name), cells, task) for name, cells in y.items()), strict=True)
+        columns.append(Column(name, kind, values))
+    targets, answers = zip(
+        *(_target(str(name), cells, task) for name, cells in zip(y.columns, columns_of(y), strict=True)),
+        strict=True,
+    )
     return Dataset(
         tuple(columns),
         codes,
@@ -194,9 +230,9 @@ def encode(X: pd.DataFrame, y: pd.DataFrame, task: Task) -> Dataset:
     )
 
 
-def kind_of(cells: "pd.Series[Any]") -> Kind:
+def kind_of(cells: Cells) -> Kind:
     """How a tree treats a column: it cuts numbers and dates, and groups anything else."""
-    if cells.dtype.kind in "iuf":
+    if cells.dtype.kind in "iufm":
         return "number"
     if cells.dtype.kind == "M":
         return "date"
@@ -214,59 +250,19 @@ def as_date(microseconds: float) -> pd.Timestamp:
     return pd.Timestamp(int(microseconds), unit="us")
 
 
-def _ordered_floats(cells: "pd.Series[Any]", kind: Kind, name: str) -> Floats:
-    try:
-        if kind == "date":
-            dates = pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
-            return np.asarray((dates - _EPOCH) / _MICROSECOND)
-        if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iuf":
-            return cells.to_numpy(np.float64)
-        return pd.to_numeric(cells).to_numpy(np.float64, na_value=np.nan)
-    except (ValueError, TypeError) as error:
-        raise TreeschoolError(f"Column “{name}” must hold {kind}s, but some of its cells do not.") from error
-
-
-def _ranks(numbers: Floats) -> tuple[Floats, Indices]:
-    distinct, ranks = np.unique(numbers, return_inverse=True)  # NaN sorts last, so it gets the missing code
-    return distinct[~np.isnan(distinct)], ranks
-
-
-def _sorted_codes(cells: "pd.Series[Any]") -> tuple[NDArray[Any], Indices]:
-    places, found = pd.factorize(cells.array)
-    distinct = np.asarray(found)
-    try:
-        order = np.argsort(distinct)
-    except TypeError:  # text and numbers in one column have no order but that of their spelling
-        order = np.argsort(distinct.astype(str))
-    return distinct[order], np.append(np.argsort(order), len(order))[places]
-
-
-def _target(name: str, cells: "pd.Series[Any]", task: Task) -> tuple[Target, Floats]:
-    if cells.isna().any():
-        raise TreeschoolError(f"The target “{name}” contains NaN or missing cells; leave those rows out.")
+def _target(name: str, cells: Cells, task: Task) -> tuple[Target, Floats]:
+    if pd.isna(cells).any():
+        raise TreeschoolError(f"The target {quoted(name)} contains NaN or gaps; leave those rows out.")
     if task == "classes":
-        classes, codes = _sorted_codes(cells)
+        classes, codes = sorted_codes(cells, name)
         return Target(name, classes), codes.astype(np.float64)
-    numbers = _ordered_floats(cells, "number", name)
+    numbers = as_numbers(cells, name)
     if not (np.abs(numbers) <= 1e100).all():
-        raise TreeschoolError(f"The target “{name}” contains infinity or a number beyond 1e100.")
+        raise TreeschoolError(f"The target {quoted(name)} contains infinity or a number beyond 1e100.")
     return Target(name, np.empty(0)), numbers
 
 
-def _spelling(value: object) -> str:
-    """A whole number that a gap elsewhere in its column turned into a float keeps its plain spelling."""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
-
-
-def _all_plain_numbers(frame: pd.DataFrame) -> bool:
-    return all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(frame.dtypes.tolist()))
-
-
-def _refuse_repeated_names(frame: pd.DataFrame) -> None:
-    if not frame.columns.is_unique:
-        repeated = frame.columns[frame.columns.duplicated()].unique()
-        raise TreeschoolError(f"Column names must be distinct, but these repeat: {_listed(list(repeated))}.")
-
-
-def _listed(names: Sequence[object]) -> str:
-    return ", ".join(f"“{name}”" for name in names)
+def _refuse_repeats(names: list[str]) -> None:
+    if len(set(names)) < len(names):
+        repeated = [name for name, count in Counter(names).items() if count > 1]
+        raise TreeschoolError(f"Column names must be distinct, but these repeat: {named(repeated)}.")

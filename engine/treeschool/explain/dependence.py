@@ -7,6 +7,7 @@ import numpy as np
 from treeschool.data.encode import Floats, Kind
 from treeschool.explain.conditions import value_text
 from treeschool.learn.model import Model
+from treeschool.learn.settings import check_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ def partial_dependence(
 
     The grid is the commonest categories, or values at even quantiles.
     """
+    check_count("points", points)
     dataset, place = model.dataset, model.dataset.column_place(column)
     source = dataset.columns[place]
     rows = model.sample.rows if X is None else np.arange(len(X))

@@ -71,6 +71,8 @@ def out_of_bag_importance(
 ) -> Importance:
     """Permutation importance with no rows set aside: each row is judged by the trees that never drew it.
 
+    For classes it is Breiman's measure, the fall in the share of right votes: on a small or easy table
+    the majority changes too seldom to rank columns. For numbers it is the fall in R².
     A table with more than `max_rows` rows is sampled; `Importance.n_rows` says how many were used.
     """
     dataset, rows = forest.dataset, forest.sample.rows
@@ -81,10 +83,14 @@ def out_of_bag_importance(
     if not has_vote.any():
         raise TreeschoolError("Every tree drew every row, so no row is out of the bag; grow more trees.")
     rows, asked = rows[has_vote], asked[:, has_vote]
-    X, scorer = dataset.matrix(rows), partial(score, dataset)
+    X, scorer = dataset.matrix(rows), partial(_right_votes if dataset.task == "classes" else score, dataset)
     return _shuffle_each(
         dataset, forest.repredictor(X, asked), X, dataset.y[rows], repeats, seed, scorer, progress
     )
+
+
+def _right_votes(dataset: Dataset, y: Floats, shares: Floats) -> float:
+    return float(np.take_along_axis(shares, y.astype(np.int64) + dataset.class_starts[:-1], axis=1).mean())
 
 
 def _shuffle_each(
@@ -97,7 +103,7 @@ def _shuffle_each(
     scorer: Scorer,
     progress: Progress | None,
 ) -> Importance:
-    check_count("repeats", repeats)
+    check_count("n_repeats", repeats)
     random = np.random.default_rng(seed)
     orders: Sequence[np.ndarray] = [random.permutation(len(X)) for _ in range(repeats)]
     unshuffled, changed = scorer(y, repredict(0, X)), X.copy()

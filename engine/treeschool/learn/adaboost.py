@@ -89,6 +89,11 @@ class AdaBoost(Boosted):
         n_classes = totals.shape[1]
         return softmax(shares_of(totals) * n_classes / max(n_classes - 1, 1) ** 2)
 
+    def margins_from(self, totals: Floats) -> Floats:
+        n_classes = totals.shape[1]
+        margins = (shares_of(totals) * n_classes - 1) / max(n_classes - 1, 1)
+        return margins[:, 1:] - margins[:, :1] if n_classes == 2 else margins
+
 
 def fit_adaboost(
     data: Dataset | Sample,

@@ -6,6 +6,7 @@ import numpy as np
 
 from treeschool.data.encode import Dataset, Floats
 from treeschool.errors import TreeschoolError
+from treeschool.learn.committee import Committee
 from treeschool.learn.ensemble import Ensemble, Grove
 from treeschool.learn.grower import Grower
 from treeschool.learn.impurity import shares_of
@@ -34,7 +35,7 @@ class BoostSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class Boosted(Ensemble):
+class Boosted(Ensemble, Committee):
     """Weights and residuals are not kept: `rounds()` replays them."""
 
     sample: Sample
@@ -43,6 +44,10 @@ class Boosted(Ensemble):
     grove: Grove
     stop: str  # why it stopped early, or empty
     n_jobs: int | None
+
+    def margins_from(self, totals: Floats) -> Floats:
+        """Scores that rise with each class's probability. Two classes have one, for the second."""
+        return totals
 
 
 def grow_round(grower: Grower, sample: Sample, rules: Rules, settings: BoostSettings, seed: int) -> Tree:

@@ -66,7 +66,7 @@ class Sample:
 
     def reweighted(self, factors: ArrayLike) -> "Sample":
         """Change what rows weigh, but not how many they count as."""
-        weights = checked_weights(self.weights * np.asarray(factors), self.dataset.n_rows)
+        weights = checked_weights(self.weights * np.asarray(factors), self.dataset.n_rows, "class_weight")
         return replace(self, draws=self.draws * (weights > 0), weights=weights)
 
     def bootstrap_counts(self, seed: int, n_draws: int | None = None) -> Counts:
@@ -106,20 +106,20 @@ def member_seeds(seed: int, count: int) -> NDArray[np.int64]:
     return (np.random.PCG64(seed).random_raw((count, 2)) >> np.uint64(1)).astype(np.int64)
 
 
-def checked_weights(row_weights: Any, n_rows: int) -> Floats:
+def checked_weights(row_weights: Any, n_rows: int, name: str = "sample_weight") -> Floats:
     """A private copy of the weights, once they are known to be usable."""
     try:
         weights = np.array(
             np.full(n_rows, row_weights) if np.isscalar(row_weights) else np.asarray(row_weights), float
         )
     except (TypeError, ValueError) as error:
-        raise TreeschoolError("sample_weight must hold numbers.") from error
+        raise TreeschoolError(f"{name} must hold numbers.") from error
     if weights.shape != (n_rows,):
         raise TreeschoolError(
-            f"sample_weight must have one number for each of {n_rows} rows, not shape {weights.shape}."
+            f"{name} must have one number for each of {n_rows} rows, not shape {weights.shape}."
         )
     if not ((weights >= 0) & (weights <= 1e50)).all():
-        raise TreeschoolError("sample_weight and class_weight must be numbers from 0 to 1e50.")
+        raise TreeschoolError(f"{name} must hold numbers from 0 to 1e50.")
     if not weights.any():
-        raise TreeschoolError("sample_weight must contain at least one non-zero weight.")
+        raise TreeschoolError(f"{name} must contain at least one non-zero weight.")
     return weights

@@ -1,0 +1,58 @@
+"""A fitted model as a piece of HTML that a notebook can show."""
+
+from itertools import islice
+
+from treeschool.data.wording import counted
+from treeschool.draw import escape
+from treeschool.draw.tree_dot import INK
+from treeschool.draw.tree_picture import tree_svg
+from treeschool.explain.nodes import TreeView
+from treeschool.learn.bags import Bagged
+from treeschool.learn.ensemble import Ensemble
+from treeschool.learn.model import Model
+from treeschool.learn.tree import Tree
+
+_LEAVES_ALONE, _LEAVES_AMONG_OTHERS = 16, 4
+_TREES, _MEMBERS, _ROWS = 3, 10, 40
+_CELL = 18  # pixels
+
+
+def model_html(model: Model, title: str) -> str:
+    """A tree, an ensemble's first trees, or the draws of other bagged learners."""
+    if isinstance(model, Tree):
+        leaves = f"{model.n_leaves:,} {'leaf' if model.n_leaves == 1 else 'leaves'}"
+        caption, pictures = f"{leaves}, depth {model.depth}", [tree_svg(TreeView(model), _LEAVES_ALONE)]
+    elif isinstance(model, Ensemble):
+        trees = list(islice(model.trees(), _TREES))
+        caption = f"The first {len(trees)} of {counted(len(model.grove), 'tree')}"
+        pictures = [tree_svg(TreeView(tree), _LEAVES_AMONG_OTHERS) for tree in trees]
+    else:
+        assert isinstance(model, Bagged)
+        caption = f"How often the first of {counted(model.n_members, 'member')} drew the first rows"
+        pictures = [_draws_svg(model)]
+    # It brings its own background, because a notebook's may be dark.
+    return (
+        f'<div style="background:#fff;color:{INK};padding:12px;font:14px sans-serif;overflow-x:auto">'
+        f"<code>{escape.html(title)}</code><div>{caption}</div>"
+        '<div style="display:flex;flex-wrap:wrap;gap:16px;align-items:flex-start;margin-top:8px">'
+        + "".join(f"<div>{picture}</div>" for picture in pictures)
+        + "</div></div>"
+    )
+
+
+def _draws_svg(model: Bagged) -> str:
+    """A line for each member and a square for each row. A blank square is a row that is out of the bag."""
+    lines = [model.counts(member)[:_ROWS].tolist() for member in range(min(model.n_members, _MEMBERS))]
+    squares = [
+        f'<g transform="translate({row * _CELL},{member * _CELL})">'
+        f'<rect width="{_CELL - 2}" height="{_CELL - 2}" rx="2" fill="{INK}" '
+        f'opacity="{min(0.04 + 0.1 * count, 0.45):.2f}"/>'
+        f'<text x="{_CELL / 2 - 1}" y="{_CELL - 6}">{count or ""}</text></g>'
+        for member, counts in enumerate(lines)
+        for row, count in enumerate(counts)
+    ]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{len(lines[0]) * _CELL}" '
+        f'height="{len(lines) * _CELL}" font-size="11" text-anchor="middle" fill="{INK}">'
+        f"{''.join(squares)}</svg>"
+    )

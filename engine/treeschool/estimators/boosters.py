@@ -1,0 +1,162 @@
+"""AdaBoost and gradient boosting."""
+
+import warnings
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from sklearn.exceptions import DataConversionWarning
+
+from treeschool.data.encode import Floats
+from treeschool.errors import TreeschoolError
+from treeschool.estimators.base import Regressor
+from treeschool.estimators.ensembles import ManyClassifiers, ManyMembers
+from treeschool.estimators.inputs import Rows
+from treeschool.estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor, SingleTree
+from treeschool.explain.votes import member_predictions
+from treeschool.learn.adaboost import fit_adaboost
+from treeschool.learn.boosting import BoostSettings
+from treeschool.learn.gradient import fit_gradient_boosting
+from treeschool.learn.model import Model
+from treeschool.learn.sample import Sample
+from treeschool.learn.settings import MaxFeatures, check_choice
+
+
+class Booster(ManyMembers):
+    def rounds(self) -> Iterator[Any]:
+        """Each round again, with the row weights or the residuals that its trees learned from."""
+        return iter(self._model.rounds())
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = False
+        return tags
+
+    def _sample(self, rows: Rows, y: Any, sample_weight: Any) -> Sample:
+        if isinstance(y, np.ndarray) and y.shape[1:] == (1,):
+            message = "A column-vector y was passed when a 1d array was expected; pass y.ravel()."
+            warnings.warn(message, DataConversionWarning, stacklevel=3)
+        return super()._sample(rows, y, sample_weight)
+
+    def _adopt(self, model: Model, frame_columns: list[Any] | None) -> Self:
+        super()._adopt(model, frame_columns)
+        self.n_estimators_, self.stop_reason_ = self._model.n_members, self._model.stop
+        return self
+
+
+class BoostedClassifier(ManyClassifiers, Booster):
+    def decision_function(self, X: Any) -> Floats:
+        """Rows × `classes_` of scores; for two classes, one score that is positive for the second."""
+        return self._margins(self._model.totals(self._matrix(X)))
+
+    def staged_decision_function(self, X: Any) -> Iterator[Floats]:
+        return map(self._margins, self._model.staged_totals(self._matrix(X)))
+
+    def _margins(self, totals: Floats) -> Floats:
+        margins = self._model.margins_from(totals)
+        return np.array(margins[:, 0] if margins.shape[1] == 1 else margins)
+
+
+class AdaBoostClassifier(BoostedClassifier):
+    """AdaBoost (SAMME). `estimator` is one of treeschool's classification trees; by default, a stump."""
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 50,
+        learning_rate: float = 1.0,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+    def _member(self) -> Any:
+        return DecisionTreeClassifier(max_depth=1) if self.estimator is None else self.estimator
+
+    def _learn(self, sample: Sample, seed: int) -> Model:
+        tree = self._member()
+        if not isinstance(tree, SingleTree):
+            raise TreeschoolError(
+                "estimator must be treeschool's own DecisionTreeClassifier or ID3Classifier, "
+                f"not {type(tree).__module__}.{type(tree).__name__}."
+            )
+        settings = BoostSettings(self.n_estimators, self.learning_rate, tree._tree_settings())
+        return fit_adaboost(tree._weighted(sample), settings, seed)
+
+    def _adopt(self, model: Model, frame_columns: list[Any] | None) -> Self:
+        super()._adopt(model, frame_columns)
+        self.estimator_weights_, self.estimator_errors_ = self._model.alphas, self._model.errors
+        return self
+
+
+class GradientBooster(Booster):
+    @cached_property
+    def estimators_(self) -> Any:
+        """Rounds × trees of a round. Each predicts the mean residual of a leaf."""
+        trees = np.array(super().estimators_, dtype=object)
+        return trees.reshape(self.n_estimators_, -1)
+
+    def member_predictions(self, X: Any) -> np.ndarray:
+        """Rounds × rows: what each round adds to the sum. With over two classes, rounds × rows × classes."""
+        added = member_predictions(self._model, self._matrix(X))
+        return added[..., 0] if added.shape[-1] == 1 else added
+
+    def apply(self, X: Any) -> np.ndarray:
+        """Rows × rounds, and for a classifier × trees of a round: the node where each row stops."""
+        stops = super().apply(X)
+        if self._task == "numbers":
+            return stops
+        return stops.reshape(len(stops), self.n_estimators_, self._model.trees_per_member)
+
+    def _member(self) -> Any:
+        return self._own_tree(DecisionTreeRegressor)
+
+    def _learn(self, sample: Sample, seed: int) -> Model:
+        check_choice("loss", self.loss, ["log_loss" if self._task == "classes" else "squared_error"])
+        settings = BoostSettings(self.n_estimators, self.learning_rate, self._tree_settings(), self.subsample)
+        return fit_gradient_boosting(sample, settings, seed)
+
+
+class GradientBoostingClassifier(BoostedClassifier, GradientBooster):
+    """Friedman's gradient boosting with log loss: a tree a round for two classes, else one for each class."""
+
+    def __init__(
+        self,
+        *,
+        loss: str = "log_loss",
+        n_estimators: int = 100,
+        learning_rate: float = 0.1,
+        subsample: float = 1.0,
+        max_depth: int | None = 3,
+        min_samples_split: int | float = 2,
+        min_samples_leaf: int | float = 1,
+        min_impurity_decrease: float = 0.0,
+        max_features: MaxFeatures = None,
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float = 0.0,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class GradientBoostingRegressor(Regressor, GradientBooster):
+    """Friedman's gradient boosting with squared error: each tree learns the residuals of the sum so far."""
+
+    def __init__(
+        self,
+        *,
+        loss: str = "squared_error",
+        n_estimators: int = 100,
+        learning_rate: float = 0.1,
+        subsample: float = 1.0,
+        max_depth: int | None = 3,
+        min_samples_split: int | float = 2,
+        min_samples_leaf: int | float = 1,
+        min_impurity_decrease: float = 0.0,
+        max_features: MaxFeatures = None,
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float = 0.0,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())

@@ -1,0 +1,102 @@
+"""The explanations that every fitted estimator gives. Where `tree` is asked, it picks from an ensemble."""
+
+from functools import cached_property
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+from treeschool.data.encode import Floats
+from treeschool.draw.tree_text import tree_text
+from treeschool.errors import TreeschoolError
+from treeschool.estimators.base import Estimator
+from treeschool.estimators.inputs import as_rows, seed_of
+from treeschool.explain.dependence import Dependence, partial_dependence
+from treeschool.explain.importance import (
+    Importance,
+    impurity_importance,
+    out_of_bag_importance,
+    permutation_importance,
+)
+from treeschool.explain.nodes import TreeView
+from treeschool.explain.paths import RowPath, row_path
+from treeschool.explain.rules import Rule, tree_rules
+from treeschool.explain.steps import Steps
+from treeschool.learn.bagging import Bagging
+from treeschool.learn.forest import Forest
+from treeschool.learn.tree import Tree
+
+
+class Explained(Estimator):
+    def view(self, tree: int = 0) -> TreeView:
+        """A tree as readable nodes."""
+        model = self._model
+        if isinstance(model, Bagging):
+            raise TreeschoolError("The bagged learners are not treeschool's trees; see estimators_.")
+        count = 1 if isinstance(model, Tree) else len(model.grove)
+        if not (isinstance(tree, Integral) and -count <= tree < count):
+            raise TreeschoolError(f"tree must be a whole number from 0 to {count - 1}, not {tree!r}.")
+        if isinstance(model, Tree):
+            return TreeView(model)
+        if isinstance(model, Forest):
+            return TreeView(model.tree(tree % count))
+        return TreeView(next(islice(model.trees(), tree % count, None)))
+
+    def to_text(self, tree: int = 0) -> str:
+        """One indented line for each branch."""
+        return tree_text(self.view(tree))
+
+    def to_dot(self, tree: int = 0) -> str:
+        """Source for Graphviz."""
+        from treeschool.draw.tree_dot import tree_dot
+
+        return tree_dot(self.view(tree))
+
+    def steps(self, tree: int = 0) -> Steps:
+        """What happened at each node, depth first: its rows, the ranked candidates, why a leaf stops."""
+        return Steps(self.view(tree))
+
+    def rules(self, tree: int = 0) -> list[Rule]:
+        """One if-then rule for each leaf."""
+        return list(tree_rules(self.view(tree)))
+
+    def row_path(self, X: Any, tree: int = 0) -> RowPath:
+        """The questions that the one row in `X` meets, and where it ends."""
+        view, row = self.view(tree), self._named(as_rows(X))
+        if len(row) != 1:
+            raise TreeschoolError(f"X must hold one row, not {len(row)}.")
+        return row_path(view, row)
+
+    def partial_dependence(self, column: str | int, X: Any = None, points: int = 20) -> Dependence:
+        """The mean output as one column, given by name or place, is set to each of its values."""
+        names = self._model.dataset.names
+        name = names[column] if isinstance(column, Integral) and 0 <= column < len(names) else str(column)
+        return partial_dependence(self._model, name, None if X is None else self._matrix(X), points)
+
+    def permutation_importance(
+        self, X: Any = None, y: Any = None, *, n_repeats: int = 5, random_state: Any = 0
+    ) -> Importance:
+        """How far the score on unseen rows falls when one column is shuffled.
+
+        Without `X` and `y`, a forest judges each training row by the trees that did not draw it.
+        """
+        model, seed = self._model, seed_of(random_state)
+        if X is not None:
+            return permutation_importance(model, *self._matrix_and_answers(X, y), n_repeats, seed)
+        if not isinstance(model, Forest):
+            raise TreeschoolError("Only a forest has rows out of the bag; pass unseen rows as X and y.")
+        return out_of_bag_importance(model, n_repeats, seed)
+
+    @cached_property
+    def feature_importances_(self) -> Floats:
+        """Each column's share of the impurity removed. It favours columns with many values."""
+        if isinstance(self._model, Bagging):
+            raise AttributeError("Only trees have feature_importances_; use permutation_importance(X, y).")
+        return impurity_importance(self._model).scores
+
+    def _html_repr(self) -> str:
+        """What a notebook shows, through scikit-learn's display hooks."""
+        if not self.__sklearn_is_fitted__():
+            return str(super()._html_repr())
+        from treeschool.draw.notebook import model_html
+
+        return model_html(self._model, repr(self))

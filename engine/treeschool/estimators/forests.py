@@ -1,0 +1,151 @@
+"""Random forests and bagging."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from treeschool.errors import TreeschoolError
+from treeschool.estimators.base import Regressor
+from treeschool.estimators.ensembles import ManyClassifiers, ManyMembers
+from treeschool.estimators.trees import SingleTree
+from treeschool.explain.votes import vote_counts
+from treeschool.learn.bagging import fit_bagging
+from treeschool.learn.bags import BagSettings
+from treeschool.learn.model import Model
+from treeschool.learn.sample import Sample
+from treeschool.learn.settings import MaxFeatures, check_flag
+
+
+class Bootstrapped(ManyMembers):
+    """A forest is bagging whose member is a tree with `max_features` set."""
+
+    @property
+    def estimators_samples_(self) -> list[np.ndarray]:
+        """The rows that each member drew, with repeats."""
+        counts = map(self._model.counts, range(self._model.n_members))
+        return [np.repeat(np.arange(len(drawn)), drawn) for drawn in counts]
+
+    def _member(self) -> Any:
+        given = getattr(self, "estimator", None)
+        return super()._member() if given is None else given
+
+    def _learn(self, sample: Sample, seed: int) -> Model:
+        voting = getattr(self, "voting", "hard")
+        settings = BagSettings(
+            self.n_estimators, bootstrap=self.bootstrap, max_samples=self.max_samples, voting=voting
+        )
+        check_flag("oob_score", self.oob_score)
+        if self.oob_score and not self.bootstrap:
+            raise TreeschoolError("oob_score needs bootstrap=True.")
+        learner = getattr(self, "estimator", None)
+        if learner is None:
+            learner = self._tree_settings()
+        elif isinstance(learner, SingleTree):
+            sample, learner = learner._weighted(sample), learner._tree_settings()
+        return fit_bagging(sample, learner, settings, seed, self.n_jobs)
+
+    def _adopt(self, model: Model, frame_columns: list[Any] | None) -> Self:
+        super()._adopt(model, frame_columns)
+        if self.oob_score:
+            judged = self._model.out_of_bag
+            self.oob_score_ = judged.score
+            if self._task == "classes":
+                self.oob_decision_function_ = self._by_target(judged.outputs)
+            else:
+                self.oob_prediction_ = self._as_given(judged.outputs)
+        return self
+
+
+class Voters(ManyClassifiers, Bootstrapped):
+    def vote_counts(self, X: Any) -> Any:
+        """Rows × `classes_`: how many members vote for each class."""
+        return self._by_target(vote_counts(self._model, self._matrix(X)))
+
+
+class RandomForestClassifier(Voters):
+    """Breiman's forest: a bootstrap for each tree, `max_features` columns for each node, a majority vote.
+
+    `max_features` is a count, a share, "half_sqrt", "sqrt", "twice_sqrt", "log2", "third" or None for all.
+    `voting="soft"` averages the leaves' class shares, as scikit-learn does. `n_jobs=None` uses every core.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        criterion: str = "gini",
+        max_depth: int | None = None,
+        min_samples_split: int | float = 2,
+        min_samples_leaf: int | float = 1,
+        min_impurity_decrease: float = 0.0,
+        max_features: MaxFeatures = "sqrt",
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float = 0.0,
+        class_weight: Any = None,
+        bootstrap: bool = True,
+        max_samples: int | float | None = None,
+        oob_score: bool = False,
+        voting: str = "hard",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class RandomForestRegressor(Regressor, Bootstrapped):
+    """A forest for numbers: the mean of its trees. Each node draws a third of the columns by default."""
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        criterion: str = "squared_error",
+        max_depth: int | None = None,
+        min_samples_split: int | float = 2,
+        min_samples_leaf: int | float = 1,
+        min_impurity_decrease: float = 0.0,
+        max_features: MaxFeatures = "third",
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float = 0.0,
+        bootstrap: bool = True,
+        max_samples: int | float | None = None,
+        oob_score: bool = False,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class BaggingClassifier(Voters):
+    """The majority vote of any classifier, fitted to bootstrap samples. By default it is a full tree."""
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_estimators: int = 10,
+        *,
+        bootstrap: bool = True,
+        max_samples: int | float | None = None,
+        oob_score: bool = False,
+        voting: str = "hard",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class BaggingRegressor(Regressor, Bootstrapped):
+    """The mean of any regressor, fitted to bootstrap samples. By default it is a full tree."""
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_estimators: int = 10,
+        *,
+        bootstrap: bool = True,
+        max_samples: int | float | None = None,
+        oob_score: bool = False,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())

@@ -1,0 +1,123 @@
+"""Single trees."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import Bunch
+
+from treeschool.estimators.base import Classifier, Regressor
+from treeschool.estimators.explained import Explained
+from treeschool.estimators.inputs import as_rows, seed_of
+from treeschool.learn.fit import fit_tree
+from treeschool.learn.model import Model
+from treeschool.learn.prune import pruning_path
+from treeschool.learn.sample import Sample
+from treeschool.learn.settings import MaxFeatures
+from treeschool.learn.validate import AlphaChoice, choose_alpha
+
+
+class SingleTree(Explained):
+    def get_depth(self) -> int:
+        return int(self._model.depth)
+
+    def get_n_leaves(self) -> int:
+        return int(self._model.n_leaves)
+
+    def apply(self, X: Any) -> np.ndarray:
+        """The node where each row stops; see `view().node(id)`."""
+        return np.asarray(self._model.apply(self._matrix(X)), np.intp)
+
+    def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Any:
+        """`ccp_alphas` at which the tree loses a subtree, with the `impurities` and `n_leaves` left."""
+        sample, settings = self._sample(as_rows(X), y, sample_weight), self._tree_settings(ccp_alpha=0.0)
+        path = pruning_path(fit_tree(sample, settings, seed_of(self.random_state)))
+        return Bunch(ccp_alphas=path.alphas, impurities=path.impurities, n_leaves=path.n_leaves)
+
+    def _learn(self, sample: Sample, seed: int) -> Model:
+        self._choice: AlphaChoice | None = None
+        if not (isinstance(self.ccp_alpha, str) and self.ccp_alpha == "cv"):
+            return fit_tree(sample, self._tree_settings(), seed)
+        self._choice = choose_alpha(sample, self._tree_settings(ccp_alpha=0.0), self.cv, seed)
+        return self._choice.tree
+
+    def _adopt(self, model: Model, frame_columns: list[Any] | None) -> Self:
+        super()._adopt(model, frame_columns)
+        choice = vars(self).pop("_choice", None)
+        self.ccp_alpha_ = choice.alpha if choice else self.ccp_alpha
+        if choice:
+            self.alpha_choice_ = choice
+        return self
+
+
+class DecisionTreeClassifier(Classifier, SingleTree):
+    """CART: every node splits in two, at a threshold or between two sets of categories.
+
+    `criterion` is "gini", "entropy" or "gain_ratio". `ccp_alpha="cv"` prunes by `cv`-fold
+    cross-validation. The other parameters are scikit-learn's.
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gini",
+        max_depth: int | None = None,
+        min_samples_split: int | float = 2,
+        min_samples_leaf: int | float = 1,
+        min_impurity_decrease: float = 0.0,
+        max_features: MaxFeatures = None,
+        max_leaf_nodes: int | None = None,
+        class_weight: Any = None,
+        ccp_alpha: float | str = 0.0,
+        cv: int = 5,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class ID3Classifier(Classifier, SingleTree):
+    """Quinlan's ID3: a branch for each category, and a threshold for a number.
+
+    The parameters are those of `DecisionTreeClassifier`.
+    """
+
+    many_way = True
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "entropy",
+        max_depth: int | None = None,
+        min_samples_split: int | float = 2,
+        min_samples_leaf: int | float = 1,
+        min_impurity_decrease: float = 0.0,
+        max_features: MaxFeatures = None,
+        max_leaf_nodes: int | None = None,
+        class_weight: Any = None,
+        ccp_alpha: float | str = 0.0,
+        cv: int = 5,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class DecisionTreeRegressor(Regressor, SingleTree):
+    """CART for numbers: each leaf predicts the mean of its rows.
+
+    `ccp_alpha="cv"` prunes by `cv`-fold cross-validation. The other parameters are scikit-learn's.
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "squared_error",
+        max_depth: int | None = None,
+        min_samples_split: int | float = 2,
+        min_samples_leaf: int | float = 1,
+        min_impurity_decrease: float = 0.0,
+        max_features: MaxFeatures = None,
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float | str = 0.0,
+        cv: int = 5,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())

@@ -1,0 +1,70 @@
+"""On random tables, each step's winner, the fitted split and a brute-force search agree."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.learn.oracle import Oracle
+from tests.learn.tables import random_case
+from treeschool.explain.nodes import TreeView
+from treeschool.explain.steps import Steps
+from treeschool.learn.fit import fit_tree
+from treeschool.learn.forest import ForestSettings, fit_forest
+
+
+@pytest.mark.parametrize("seed", range(160))
+def test_every_node_of_a_tree_is_the_best_split(seed):
+    case = random_case(seed)
+    view = TreeView(fit_tree(case.sample(), case.settings))
+    for step in Steps(view):
+        assert step.stop == "pure" or step.offered == tuple(case.X)
+    check_tree(view, Oracle(case))
+
+
+@pytest.mark.parametrize("seed", range(1000, 1040))
+def test_every_node_of_a_forest_is_the_best_split_among_the_columns_drawn(seed):
+    case = random_case(seed)
+    settings = ForestSettings(2, replace(case.settings, max_features=1 + seed % 3))
+    forest = fit_forest(case.sample(), settings, seed)
+    for index in range(2):
+        check_tree(TreeView(forest.tree(index)), Oracle(case, forest.counts(index)))
+
+
+def check_tree(view, oracle):
+    assert view.rows_at(0).tolist() == oracle.all_rows
+    for step in Steps(view):
+        node, rows = step.node, step.rows.tolist()
+        assert (node.rows, node.weight) == (oracle.count(rows), pytest.approx(oracle.weight(rows)))
+        assert node.impurity == pytest.approx(oracle.impurity(rows), abs=1e-9)
+        assert (step.stop == "pure") == oracle.is_pure(rows)
+        if step.stop == "pure":
+            continue
+        tolerance = oracle.tolerance(rows)
+        best = {column: found for column in step.offered if (found := oracle.best(column, rows))}
+        scores = {column: score for column, (score, _) in best.items()}
+        assert {c.column: c.score for c in step.candidates} == pytest.approx(scores, abs=tolerance)
+        assert step.stop == expected_stop(oracle, step, scores)
+        if step.stop:
+            continue
+        leaders = [column for column, score in scores.items() if score >= max(scores.values()) - tolerance]
+        assert step.winner is step.candidates[0]
+        assert [step.winner.column, *step.ties] == leaders
+        assert node.column == leaders[0]
+        children = [view.rows_at(child).tolist() for child in node.children]
+        assert children == [step.winner.stump.rows_at(branch.id).tolist() for branch in step.winner.branches]
+        assert oracle.score(children) == pytest.approx(scores[node.column], abs=tolerance)
+        if oracle.is_numeric[node.column]:
+            assert children == [sorted(side) for side in best[node.column][1]]
+
+
+def expected_stop(oracle, step, scores):
+    settings, rows = oracle.settings, step.rows.tolist()
+    if step.node.depth == settings.max_depth:
+        return "max_depth"
+    if oracle.count(rows) < max(settings.min_samples_split, 2 * settings.min_samples_leaf):
+        return "too_few_rows"
+    if not scores:
+        rows_differ = any(len({cells[row] for row in rows}) > 1 for cells in oracle.cells.values())
+        return "too_few_rows" if rows_differ else "inseparable"
+    decrease = max(scores.values()) * oracle.weight(rows) / oracle.weight(oracle.all_rows)
+    return "small_gain" if settings.min_impurity_decrease > max(decrease, 0) else None
