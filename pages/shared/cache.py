@@ -73,7 +73,10 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
     A result is shared between visitors only if its arguments are bundled problems and plain settings.
     Any other stays in the visitor's session. Work on a large problem waits for its turn.
     """
-    name = (function.__code__.co_filename, function.__qualname__)  # pages define theirs anew on every run
+    name = (
+        function.__code__.co_filename,
+        function.__code__.co_firstlineno,
+    )  # each run of a page defines it anew
 
     @wraps(function)
     def remembering(*args: P.args, **kwargs: P.kwargs) -> R:

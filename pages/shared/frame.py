@@ -1,6 +1,7 @@
 """What surrounds every chapter: its title, the table picker, refusals and the way on."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import streamlit as st
 
@@ -8,7 +9,14 @@ from pages.shared import link
 from pages.shared.course import ASSETS, CHAPTERS, Chapter, chapter_at
 from pages.shared.jobs import reserve_status, wait_for_kernels
 from pages.shared.picker import table_picker
-from pages.shared.tables import current_problem, is_private, publish_table, use_bundled
+from pages.shared.tables import (
+    DEFAULT_TABLE,
+    bundled_problem,
+    current_problem,
+    is_private,
+    publish_table,
+    use_bundled,
+)
 from treeschool.data.encode import Task
 from treeschool.data.problem import Problem
 from treeschool.draw import escape
@@ -20,7 +28,7 @@ _SCRIPT = (ASSETS / "keys.js").read_text(encoding="utf-8")
 
 
 class Unsuitable(Exception):
-    """Raised by a chapter that cannot teach with this table.
+    """Raised, before it draws anything, by a chapter that cannot teach with this table.
 
     `because` is plain text that completes "…does not suit this chapter, because"; `offer` is a bundled table.
     """
@@ -42,11 +50,7 @@ def chapter(address: str, body: Callable[[Problem], None], *, kernels: bool = Tr
         try:
             if kernels:
                 wait_for_kernels()
-            body(current_problem())
-        except Unsuitable as refusal:
-            name, because = escape.markdown(current_problem().name), escape.markdown(refusal.because)
-            st.info(f"**{name}** does not suit this chapter, because {because}.")
-            _offer(f"Use {refusal.offer}", refusal.offer, "use_offered", primary=True)
+            _teach(body)
         except TreeschoolError as error:
             st.error(escape.markdown(error))
     _footer(this)
@@ -64,14 +68,15 @@ def require(problem: Problem, task: Task | None = None, *, one_target: bool = Tr
 def offer_larger(problem: Problem, offer: str = "penguins", *, below: int = 100) -> None:
     """One click to a real table, when this one has too few rows to show the effect."""
     if len(problem.X) < below:
-        _offer(f"Only {len(problem.X)} rows: try {offer}", offer, "use_larger")
+        offer_table(f"Only {len(problem.X)} rows: try {offer}", offer, "use_larger")
 
 
 def presenting() -> bool:
     return bool(st.session_state.get("presenting", link.visit().arrived_with.get("present") == ["1"]))
 
 
-def _offer(label: str, table: str, key: str, *, primary: bool = False) -> None:
+def offer_table(label: str, table: str, key: str, *, primary: bool = False) -> None:
+    """A button that makes a bundled table the visitor's."""
     st.button(
         label,
         key,
@@ -80,6 +85,22 @@ def _offer(label: str, table: str, key: str, *, primary: bool = False) -> None:
         type="primary" if primary else "secondary",
         icon=":material/table:",
     )
+
+
+def _teach(body: Callable[[Problem], None]) -> None:
+    problem = current_problem()
+    try:
+        body(problem)
+    except Unsuitable as refusal:
+        name, because = escape.markdown(problem.name), escape.markdown(refusal.because)
+        sentence = f"**{name}** does not suit this chapter, because {because}."
+        # A newcomer has chosen no table yet, and should not meet an empty page.
+        stand_in = problem is bundled_problem(DEFAULT_TABLE)
+        with st.container(horizontal=True, vertical_alignment="center", key="refusal"):
+            st.info(f"{sentence} Shown here: **{refusal.offer}**." if stand_in else sentence)
+            offer_table(f"Use {refusal.offer}", refusal.offer, "use_offered", primary=not stand_in)
+        if stand_in:
+            body(bundled_problem(refusal.offer))
 
 
 def _header(this: Chapter) -> None:
@@ -104,10 +125,14 @@ def _header(this: Chapter) -> None:
 
 def _footer(this: Chapter) -> None:
     place = CHAPTERS.index(this)
-    with st.container(horizontal=True, horizontal_alignment="distribute", key="footer"):
+    alignment: Literal["distribute", "right"] = "distribute" if place else "right"
+    with st.container(horizontal=True, horizontal_alignment=alignment, key="footer"):
         if place > 0:
             before = CHAPTERS[place - 1]
             st.page_link(before.file, label=before.title, icon=":material/arrow_back:")
         for after in CHAPTERS[place + 1 : place + 2]:
             label = f"**{after.title}** · {after.question}"
             st.page_link(after.file, label=label, icon=":material/arrow_forward:", icon_position="right")
+
+
+_offer = offer_table

@@ -40,9 +40,9 @@ def wait_for_kernels() -> None:
         return
     _compiler().join(_POLL_SECONDS)
     while _compiler().is_alive():
-        _report("Compiling the tree-growing code. This is slow only the first time that treeschool runs.")
+        report("Compiling the tree-growing code. This is slow only the first time that treeschool runs.")
         _compiler().join(_POLL_SECONDS)
-    _report(None)
+    report(None)
 
 
 def reserve_status() -> None:
@@ -59,15 +59,15 @@ def turn_for(*problems: Problem) -> Iterator[None]:
         return
     queue = _LARGE_JOBS if cells > _LARGE_CELLS else _MEDIUM_JOBS
     while not queue.acquire(timeout=_POLL_SECONDS):
-        _report("Waiting for another large job on this server to finish.")
+        report("Waiting for another large job on this server to finish.")
     _run.has_turn = True
     try:
-        _report(f"Working on {len(problems[0].X):,} rows…")
+        report(f"Working on {len(problems[0].X):,} rows…")
         yield
     finally:
         _run.has_turn = False
         queue.release()
-    _report(None)
+    report(None)
 
 
 @cache
@@ -77,7 +77,7 @@ def _compiler() -> threading.Thread:
     return thread
 
 
-def _report(message: str | None) -> None:
+def report(message: str | None) -> None:
     """Each report also lets Streamlit end this run, if the visitor has clicked on something else."""
     if _run.status is None:
         return

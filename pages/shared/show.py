@@ -8,8 +8,8 @@ import streamlit as st
 from pages.shared.frame import presenting
 from pages.shared.terms import TERMS
 from treeschool.draw import escape
+from treeschool.draw.balls import glyph
 from treeschool.draw.charts import alt_text
-from treeschool.draw.palette import class_colour, class_glyph
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -24,7 +24,7 @@ def say(text: str) -> None:
 
 def corrects(mistake: str, truth: str) -> None:
     """A callout that sets a common belief against what this table shows."""
-    _callout("mistake", "Common mistake", f"**{mistake}** {truth}")
+    _callout("mistake", "Common mistake", f"**{mistake}**\n\n{truth}")
 
 
 def ask(question: str) -> None:
@@ -39,8 +39,7 @@ def strong(text: object) -> str:
 
 def class_name(label: str, place: int) -> str:
     """A class with its colour and shape, for `say`."""
-    glyph = f'<span style="color:{class_colour(place)}" aria-hidden="true">{class_glyph(place)}</span>'
-    return f"{glyph}&nbsp;{strong(label)}"
+    return f"{glyph(place)}&nbsp;{strong(label)}"
 
 
 def chart(figure: "go.Figure", *, key: str, **options: Any) -> Any:

@@ -109,6 +109,8 @@ def publish_table() -> None:
 @lru_cache(maxsize=64)
 def _bundled(name: str, targets: tuple[str, ...]) -> Selection:
     table = bundled_table(name)
+    if targets and targets == table.targets:
+        return _bundled(name, ())
     problem = pose(table, targets)
     results.share(problem)
     return Selection(table, problem, name)

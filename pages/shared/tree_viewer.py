@@ -38,6 +38,7 @@ def tree_viewer(
     pending: Collection[int] = (),
     opened: Collection[int] = (),
     leaves: int = SCREEN_LEAVES,
+    anatomy: bool = False,
     on_click: Callable[[int], None] | None = None,
 ) -> int | None:
     """Draw the tree, and return the node that was clicked last.
@@ -45,6 +46,7 @@ def tree_viewer(
     `focus` is ringed and kept in view; by default it is the clicked node. If `lit` names a path, the rest
     fades. If `shown` is given, other nodes keep their places but are hidden, and those in `pending` hide
     their question or answer. A big tree starts `leaves` wide, with the nodes in `opened` unfolded too.
+    `anatomy` labels the root, a decision node, a branch and a leaf.
     """
     top = tree_outline(view, leaves)
     identity = hash((top, view.n_nodes))
@@ -75,6 +77,7 @@ def tree_viewer(
         "svg": _laid_out(outline),
         "nodes": _states(outline, shown, pending, lit),
         "focus": focus,
+        "tags": _anatomy(outline) if anatomy else [],
         "legend": legend_of(view),
         "height": height,
         "largest": 1.5 if presenting() else 1.15,
@@ -103,6 +106,18 @@ def tree_downloads(view: TreeView, *, key: str) -> None:
             st.download_button(label, make, name, key=f"{key}_{name}", on_click="ignore", type="tertiary")
         if view.n_leaves > FILE_LEAVES:
             st.caption(f"Pictures show the top of the tree. The text has all {view.n_leaves:,} leaves.")
+
+
+def _anatomy(outline: Outline) -> list[tuple[int, str]]:
+    asking = [card.node for card in outline[1:] if card.tint is None]
+    leaves = [card.node for card in outline if card.tint]
+    examples = {
+        "root": [0],
+        "branch": [card.node for card in outline[1:2]],
+        "decision node": asking[-1:],
+        "leaf": leaves[:1],
+    }
+    return [(node, part) for part, nodes in examples.items() for node in nodes]
 
 
 def _states(

@@ -12,6 +12,11 @@ def fixed(value: float, places: int = 3) -> str:
     return UNDEFINED if math.isnan(value) else f"{value:z.{places}f}"
 
 
+def sum_sign(*terms: float) -> str:
+    """An equals sign if the terms still add up after `fixed` has rounded them, and else ≈."""
+    return "=" if fixed(sum(float(fixed(term)) for term in terms)) == fixed(sum(terms)) else "≈"
+
+
 def percent(share: float, places: int = 0) -> str:
     """A share of one, such as 35.4%."""
     return UNDEFINED if math.isnan(share) else f"{share:z.{places}%}"

@@ -32,7 +32,7 @@ class Viewer {
       event.preventDefault();
       this.zoomBy(Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 200));
     }, { passive: false });
-    this.resizing = new ResizeObserver(() => { this.resize(); this.reveal(); });
+    this.resizing = new ResizeObserver(() => { this.resize(); this.tag(); this.reveal(); });
     this.resizing.observe(this.frame);
   }
 
@@ -59,6 +59,7 @@ class Viewer {
       colour ? element("span", { style: `color:${colour}` }, text.trim() + "\u00a0") : text));
     this.mark();
     this.resize();
+    this.tag();
     if (redrawn || moved) this.reveal();
     if (redrawn && hadKeyboard) this.moveTo(Number(hadKeyboard));
   }
@@ -86,6 +87,25 @@ class Viewer {
         ariaSelected: node.id === this.data.focus,
         tabIndex: node.id === entry ? 0 : -1,
       });
+    }
+  }
+
+  // Names the parts of a tree, each where it covers no text.
+  tag() {
+    this.svg?.querySelectorAll(".tag").forEach((old) => old.remove());
+    for (const [id, part] of this.data?.tags ?? []) {
+      const shape = part === "branch" ? this.svg.querySelector(`.edge[data-node="${id}"]`) : this.card(id);
+      const box = shape.getBBox();
+      const width = 14 + 6.4 * part.length;
+      const middle = box.x + (box.width - width) / 2;
+      const [x, y] = {
+        root: [box.x + box.width - 4, box.y + box.height / 2 - 6],
+        branch: [middle, box.y + box.height / 2 - 10],
+        leaf: [middle, box.y + box.height - 3],
+      }[part] ?? [box.x + box.width / 2 + 20, box.y + box.height - 3];
+      this.svg.querySelector(".graph").insertAdjacentHTML("beforeend",
+        `<g class="tag" aria-hidden="true" transform="translate(${x} ${y})">
+          <rect width="${width}" height="19" rx="9.5"/><text x="${width / 2}" y="14">${part}</text></g>`);
     }
   }
 

@@ -1,0 +1,44 @@
+"""`treeschool forest`: a random forest's out-of-bag score and its columns' importance."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+from typer import Option
+
+from treeschool.cli.options import Output, Seed, Source, reads_table
+from treeschool.cli.output import note, progress, write
+
+
+@reads_table
+def command(
+    source: Source,
+    trees: Annotated[int, Option(min=1, max=10_000, metavar="N", help="How many trees to grow.")] = 100,
+    features: Annotated[
+        int | None,
+        Option(
+            min=1, metavar="M", help="Columns drawn at each node: by default √all, or a third for numbers."
+        ),
+    ] = None,
+    format: Annotated[Literal["text", "json"], Option()] = "text",
+    seed: Seed = 0,
+    output: Output = None,
+) -> None:
+    """Grow a random forest: its out-of-bag score, and what matters."""
+    from treeschool.draw.forest_text import forest_text
+    from treeschool.explain.forest_summary import summarise_forest
+    from treeschool.learn.forest import ForestSettings, fit_forest
+    from treeschool.learn.settings import TreeSettings
+
+    dataset = source.problem().dataset
+    settings = ForestSettings(trees, TreeSettings(max_features=features) if features else None)
+    with progress("Growing the trees") as advance:
+        forest = fit_forest(dataset, settings, seed, n_jobs=-1, progress=advance)
+    with progress("Shuffling each column") as advance:
+        summary = summarise_forest(forest, advance)
+    if summary.shuffled_rows < summary.out_of_bag_rows:
+        note(f"Permutation importance was measured on a sample of {summary.shuffled_rows:,} rows.")
+    as_json = format == "json"
+    write(
+        json.dumps(asdict(summary), ensure_ascii=False, indent=2) if as_json else forest_text(summary), output
+    )

@@ -1,0 +1,90 @@
+"""The first split of a table under each criterion, and the places where intuition about it fails."""
+
+from dataclasses import dataclass
+from itertools import islice
+from statistics import fmean
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, encode
+from treeschool.data.problem import Problem
+from treeschool.explain.measures import gain_ratio, information_gain
+from treeschool.explain.nodes import Node, TreeView
+from treeschool.explain.steps import Candidate, Step, step_at
+from treeschool.learn.fit import fit_tree
+from treeschool.learn.impurity import entropy_of
+from treeschool.learn.kernels.records import TIE
+from treeschool.learn.sample import Sample
+from treeschool.learn.settings import TreeSettings
+
+_VISIBLE = 0.001  # a difference that shows in three decimals
+
+
+@dataclass(frozen=True)
+class LabelScores:
+    """What a column with a different value in every row would score."""
+
+    name: str
+    gain: float
+    gain_ratio: float
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    nodes: int  # the decision nodes that were compared
+    differing: int  # those at which Gini prefers a split that entropy ranks lower
+
+
+def first_split(dataset: Dataset, criterion: str) -> Step:
+    return step_at(_stump(dataset, criterion))
+
+
+def label_name(problem: Problem) -> str:
+    """A name for the row labels that no column has."""
+    name = str(problem.X.index.name or "Row number")
+    while name in problem.X:
+        name += "′"
+    return name
+
+
+def with_row_labels(problem: Problem) -> Dataset:
+    """The table with its row labels as one more column of categories."""
+    columns = problem.X.assign(**{label_name(problem): problem.X.index.astype("str")})
+    return encode(columns, problem.y, problem.task)
+
+
+def label_scores(problem: Problem) -> LabelScores:
+    rows, classes = np.arange(len(problem.y)), problem.dataset.y[:, 0]
+    return LabelScores(label_name(problem), information_gain(rows, classes), gain_ratio(rows, classes))
+
+
+def unweighted_gain(step: Step, candidate: Candidate) -> float:
+    """What comes out if every group counts the same, whatever its size."""
+    return step.node.impurity - fmean(branch.impurity for branch in candidate.branches)
+
+
+def least_pure_group(step: Step) -> tuple[Candidate, Node] | None:
+    """The most mixed group of any column, if it is more mixed than the rows that it came from."""
+    groups = [(candidate, branch) for candidate in step.candidates for branch in candidate.branches]
+    candidate, worst = max(groups, key=lambda pair: pair[1].impurity)
+    return (candidate, worst) if worst.impurity > step.node.impurity + _VISIBLE else None
+
+
+def gini_against_entropy(view: TreeView, most: int = 50) -> Disagreement:
+    """Ask Gini at the first `most` decision nodes, level by level, of a tree that entropy grew."""
+    asked = sorted(np.flatnonzero(~view.tree.is_leaf).tolist(), key=lambda node: view.tree.depths[node])
+    differing = 0
+    for node in islice(asked, most):
+        _, *ginis = _stump(view.tree.sample.only(view.rows_at(node)), "gini").walk()
+        own = [view.node(child) for child in view.tree.children(node)]
+        differing += _partition_entropy(ginis) > _partition_entropy(own) + TIE
+    return Disagreement(min(len(asked), most), differing)
+
+
+def _stump(rows: Dataset | Sample, criterion: str) -> TreeView:
+    return TreeView(fit_tree(rows, TreeSettings(criterion, many_way=True, max_depth=1)))
+
+
+def _partition_entropy(branches: list[Node]) -> float:
+    entropies = entropy_of([branch.mix[0] for branch in branches])
+    return float(np.average(entropies, weights=[branch.weight for branch in branches]))

@@ -1,0 +1,58 @@
+"""How mixed a group is, worked out class by class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Floats
+from treeschool.learn.impurity import entropy_of, gini_of, shares_of
+
+
+@dataclass(frozen=True)
+class Mix:
+    counts: tuple[int, ...]
+    shares: tuple[float, ...]
+    surprises: tuple[float, ...]  # log2(1 / share), in bits; NaN for a class that is absent
+    terms: tuple[float, ...]  # share × surprise; they add up to the entropy
+    entropy: float
+    gini: float
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts)
+
+
+@dataclass(frozen=True, eq=False)
+class MixCurve:
+    """Impurity as one class goes from none to all, while the others keep their proportions."""
+
+    shares: Floats
+    entropy: Floats
+    gini: Floats
+
+
+def mix_of(counts: Sequence[float]) -> Mix:
+    shares = shares_of(counts)
+    surprises = np.log2(1 / np.where(shares > 0, shares, np.nan))
+    return Mix(
+        tuple(round(count) for count in counts),
+        tuple(shares.tolist()),
+        tuple(surprises.tolist()),
+        tuple(np.nan_to_num(shares * surprises).tolist()),
+        float(entropy_of(counts)),
+        float(gini_of(counts)),
+    )
+
+
+def class_counts(dataset: Dataset) -> tuple[int, ...]:
+    return tuple(np.bincount(dataset.y[:, 0].astype(np.int64)).tolist())
+
+
+def mix_curve(counts: Sequence[int], place: int) -> MixCurve:
+    is_other = np.arange(len(counts)) != place
+    others = np.array(counts) * is_other
+    along = (1 - np.cos(np.linspace(0, np.pi, 81))) / 2  # closer at the ends, where the curve is steep
+    mixes = np.outer(1 - along, shares_of(others if others.any() else is_other))
+    mixes[:, place] = along
+    return MixCurve(along, entropy_of(mixes), gini_of(mixes))

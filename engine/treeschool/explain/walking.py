@@ -1,0 +1,66 @@
+"""Finding one row's class by asking about its columns: by hand, and as the tree does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from treeschool.data.encode import Indices
+from treeschool.explain.conditions import Condition, value_text
+from treeschool.explain.nodes import Node, TreeView
+from treeschool.explain.paths import RowPath
+from treeschool.explain.rules import Rule
+from treeschool.learn.fit import split_leaf, unsplit
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """Where a game of twenty questions stands."""
+
+    answers: tuple[str, ...]
+    node: Node  # the rows that agree with every answer
+    rows: Indices
+
+
+def play_round(view: TreeView, secret: int, asked: Sequence[int]) -> Round:
+    """Ask about the columns at the places `asked`. A number is cut where ID3 would cut it."""
+    dataset, tree = view.dataset, unsplit(view.tree)
+    row = dataset.matrix(np.array([secret]))
+    answers, leaf = [], 0
+    for place in asked:
+        tree = split_leaf(tree, leaf, place)
+        reached, column = int(tree.apply(row)[0]), dataset.columns[place]
+        if reached == leaf:  # every row that is left has this value
+            answers.append(f"{column.name} = {value_text(column, float(row[0, place]))}")
+        else:
+            answers.append(str(TreeView(tree).condition(reached)))
+        leaf = reached
+    return Round(tuple(answers), TreeView(tree).node(leaf), tree.rows_at(leaf))
+
+
+def secret_row(n_rows: int, game: int) -> int:
+    """The row of a game. Every row has its turn before any comes again."""
+    return int(np.random.RandomState(1).permutation(n_rows)[game % n_rows])
+
+
+def columns_by_use(view: TreeView) -> list[str]:
+    """The columns that the tree asks about, from the top down, and then the rest."""
+    tree = view.tree
+    asked = tree.columns[~tree.is_leaf][np.argsort(tree.depths[~tree.is_leaf], kind="stable")]
+    places = dict.fromkeys([*pd.unique(asked).tolist(), *range(len(view.dataset.columns))])
+    return [view.dataset.names[place] for place in places]
+
+
+def first_category_on(view: TreeView, path: RowPath) -> Node | None:
+    """The first node of a path that asks about categories: where a new category would stop."""
+    kinds = {column.name: column.kind for column in view.dataset.columns}
+    return next((step.node for step in path.decisions if kinds[str(step.node.column)] == "category"), None)
+
+
+def rule_of(path: RowPath) -> Rule:
+    """The one rule that a path spells out, without listing a large tree's others."""
+    tests: dict[str, Condition] = {}
+    for test in (step.child.condition for step in path.decisions if step.child and step.child.condition):
+        tests[test.column] = tests[test.column].and_also(test) if test.column in tests else test
+    return Rule(tuple(tests.values()), path.end)

@@ -1,0 +1,114 @@
+"""ID3 grows a tree, one stage at a time."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.frame import chapter, require
+from pages.shared.id3_words import mistakes, narration, pseudocode_html, stage_name
+from pages.shared.show import ask, chart, say
+from pages.shared.solution_download import solution_download
+from pages.shared.stepper import stepper
+from pages.shared.tree_viewer import tree_downloads, tree_viewer
+from pages.shared.trees import grown
+from treeschool.data.problem import Problem
+from treeschool.draw.balls import balls_html, key_html, rows_per_ball
+from treeschool.draw.gain import candidate_bars
+from treeschool.draw.grids import entropy_latex, rows_html
+from treeschool.draw.tree_outline import tree_outline
+from treeschool.explain.growing import Act, Stage, growth_stages
+from treeschool.explain.mixing import mix_of
+from treeschool.explain.steps import Step, step_at
+
+LEAVES = 12  # a wider tree is stepped through at its top levels only
+MOST_COMPARED = 8
+
+
+@cached
+def stages_of(problem: Problem) -> tuple[tuple[Stage, ...], list[str]]:
+    view = grown(problem)
+    stages = growth_stages(view, {card.node for card in tree_outline(view, LEAVES)})
+    return stages, [stage_name(view, stage) for stage in stages]
+
+
+@cached
+def step_of(problem: Problem, node: int) -> Step:
+    return step_at(grown(problem), node)
+
+
+@cached
+def bars_of(problem: Problem, node: int) -> go.Figure:
+    step = step_of(problem, node)
+    return candidate_bars(step, step.node.column, most=5, height=190, scale=step.node.impurity)
+
+
+def show(problem: Problem) -> None:
+    require(problem, "classes", offer="play-tennis")
+    view = grown(problem)
+    stages, names = stages_of(problem)
+    asks = {place: "Which column wins?" for place, stage in enumerate(stages) if stage.act == "score"}
+    at = stepper(names, asks=asks)
+    stage = stages[at.index]
+    node, act = in_focus(stage, at.index, view.n_nodes)
+    step = step_of(problem, node)
+    holding_back = at.question is not None and act == "score"
+
+    picture, working = st.columns([4, 3], gap="medium")
+    with picture:
+        tree_viewer(
+            view,
+            key="tree",
+            height=400,
+            leaves=LEAVES,
+            focus=None if act == "done" else node,
+            shown=None if stage.act == "done" else stage.decided,
+            pending=stage.waiting,
+            on_click=lambda clicked: settings.remember("node", f"{clicked}-at-{at.index + 1}"),
+        )
+        st.html(pseudocode_html(act))
+    with working:
+        with st.container(key="narration"):
+            if holding_back:
+                ask(asks[at.index])
+            else:
+                say(narration(view, step, act))
+        with st.container(key="evidence"):
+            if step.winner and act in ("score", "split", "done") and not holding_back:
+                chart(bars_of(problem, node), key="candidates")
+            else:
+                unit = rows_per_ball(step.node.rows, 36)
+                st.html(balls_html(step.node.mix[0], view.targets[0].labels, unit) + key_html((), unit))
+                st.latex(entropy_latex(mix_of(step.node.mix[0]), most=2))
+        decided = step.node.column and act in ("score", "split") and not holding_back
+        st.html(rows_html(problem.dataset, step.rows, [str(step.node.column)] if decided else ()))
+
+    if view.n_nodes > len(stages[-1].decided):
+        st.caption(
+            f"This tree has {view.n_nodes:,} nodes. The steps cover its top, and a click opens the rest."
+        )
+    scored = [stage.node for stage in stages if stage.act == "score"][:MOST_COMPARED]
+    if scored and not holding_back:
+        mistakes([step_of(problem, node) for node in scored])
+    with st.container(horizontal=True):
+        tree_downloads(view, key="downloads")
+        solution_download(view, problem.name)
+
+
+def in_focus(stage: Stage, index: int, n_nodes: int) -> tuple[int, Act]:
+    """The stage's own node, unless another has been clicked since this stage appeared."""
+
+    def clicked_now(text: str) -> str | None:
+        node, when = map(int, text.split("-at-"))
+        visible = node in stage.decided | stage.waiting or (stage.act == "done" and 0 <= node < n_nodes)
+        return text if when == index + 1 and visible else None
+
+    clicked = settings.recall("node", "", clicked_now)
+    if not clicked:
+        settings.remember("node", "")
+        return stage.node, stage.act
+    node = int(clicked.split("-at-")[0])
+    return node, "look" if node in stage.waiting else "score"
+
+
+chapter("id3", show)

@@ -1,0 +1,126 @@
+"""How much one question lowers the entropy, and how the columns compare."""
+
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.frame import Unsuitable, chapter, require
+from pages.shared.show import chart, corrects, say, strong
+from pages.shared.tables import bundled_problem
+from pages.shared.trees import grown
+from treeschool.data.problem import Problem
+from treeschool.draw import escape
+from treeschool.draw.balls import split_html
+from treeschool.draw.formats import fixed, shorten
+from treeschool.draw.gain import SCORE_NAMES, candidate_bars, gain_latex
+from treeschool.explain import gain
+from treeschool.explain.steps import Candidate, Step
+
+MOST_LABELLED_ROWS = 500
+COMPARED_TABLES = ("contact-lenses", "penguins", "wine", "breast-cancer", "two-moons")
+
+label_scores = cached(gain.label_scores)
+disagreement = cached(lambda problem: gain.gini_against_entropy(grown(problem)))
+
+
+@cached
+def first_split(problem: Problem, criterion: str, labelled: bool) -> Step:
+    return gain.first_split(gain.with_row_labels(problem) if labelled else problem.dataset, criterion)
+
+
+def show(problem: Problem) -> None:
+    require(problem, "classes", offer="play-tennis")
+    if not first_split(problem, "entropy", False).candidates:
+        raise Unsuitable("no column tells its rows apart", "play-tennis")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        question = st.container()
+        criterion = settings.choice(
+            "Score by", list(SCORE_NAMES), key="criterion", show=SCORE_NAMES.__getitem__, style="buttons"
+        )
+        label = f"Let {escape.markdown(shorten(gain.label_name(problem), 12))} compete"
+        labelled = len(problem.X) <= MOST_LABELLED_ROWS and settings.toggle(label, key="labels")
+    step = first_split(problem, criterion, labelled)
+    candidates = {candidate.column: candidate for candidate in step.candidates}
+    names = [name for name in step.offered if name in candidates]
+    with question:
+        fits = sum(len(name) + 4 for name in names) <= 60
+        chosen = candidates[
+            settings.choice("Ask about", names, key="column", style="buttons" if fits else "menu")
+        ]
+
+    picture, ranking = st.columns([3, 2], gap="medium")
+    with picture:
+        st.html(split_html(step, chosen))
+        st.latex(gain_latex(step, chosen))
+    with ranking:
+        with st.container(key="narration"):
+            say(reading(step, chosen, criterion))
+        chart(candidate_bars(step, chosen.column, most=7, height=250), key="ranking")
+    mistakes(problem, step, chosen)
+    if (more := st.expander("Is Gini better than entropy?", key="gini", on_change="rerun")).open:
+        with more:
+            compare_criteria(problem)
+
+
+def reading(step: Step, chosen: Candidate, criterion: str) -> str:
+    name, best = strong(chosen.column), step.candidates[0]
+    verdict = (
+        "No column does better."
+        if fixed(chosen.score) == fixed(best.score)
+        else f"{strong(best.column)} does better."
+    )
+    if criterion == "gain_ratio":
+        return (
+            f"{name} gains {fixed(chosen.gain)}, and its group sizes have a [[split information]] of "
+            f"{fixed(chosen.split_information)}. One divided by the other is the [[gain ratio]], "
+            f"**{fixed(chosen.score)}**. {verdict}"
+        )
+    if criterion == "gini":
+        return (
+            f"A [[split]] on {name} takes the [[Gini impurity]] from {fixed(step.node.impurity)} to "
+            f"{fixed(chosen.remainder)}, a gain of **{fixed(chosen.gain)}**. {verdict}"
+        )
+    return (
+        f"A [[split]] on {name} leaves a [[partition entropy]] of {fixed(chosen.remainder)}. The lower "
+        f"that is, the higher the [[information gain]]: here **{fixed(chosen.gain)}** bits. {verdict}"
+    )
+
+
+def mistakes(problem: Problem, step: Step, chosen: Candidate) -> None:
+    weights, purity, labels = st.columns(3, gap="xsmall")
+    with weights:
+        wrong, right = fixed(gain.unweighted_gain(step, chosen)), fixed(chosen.gain)
+        result = f"gives {wrong}, not {right}" if wrong != right else f"happens to give the same {right} here"
+        corrects(
+            "“Just average the groups.”", f"A larger group must count for more. An unweighted mean {result}."
+        )
+    with purity:
+        truth = "Here none gets worse, but only the weighted mean is certain never to rise."
+        if found := gain.least_pure_group(step):
+            split, group = found
+            truth = (
+                f"{strong(group.condition)} gets *less* pure, from {fixed(step.node.impurity)} to "
+                f"{fixed(group.impurity)}, yet the split gains {fixed(split.gain)}."
+            )
+        corrects("“Every group gets purer.”", truth)
+    with labels:
+        own, best = label_scores(problem), first_split(problem, "gain_ratio", False).candidates[0]
+        outcome = "It wins even on" if own.gain_ratio > best.score else "It does not win on"
+        corrects(
+            "“The top score is the best column.”",
+            f"{strong(own.name)} only names the rows, yet gains {fixed(own.gain)}. "
+            f"{outcome} gain ratio: {fixed(own.gain_ratio)} to {fixed(best.score)}.",
+        )
+
+
+def compare_criteria(problem: Problem) -> None:
+    say("Neither is simply better. At the top nodes of ID3's tree, Gini would split otherwise this often:")
+    others = [bundled_problem(name) for name in COMPARED_TABLES if name != problem.name]
+    with st.container(horizontal=True):
+        for each in (problem, *others):
+            found = disagreement(each)
+            count = f"{found.differing} of {found.nodes}"
+            st.metric(escape.markdown(shorten(each.name)), count)
+
+
+chapter("information-gain", show)
