@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pages.shared.jobs import _report
+from pages.shared.jobs import report
 from treeschool.learn.model import Progress
 
 _PAUSE_SECONDS = 0.3
@@ -19,8 +19,8 @@ def progress(doing: str) -> Iterator[Progress]:
         nonlocal told
         if time.monotonic() - told > _PAUSE_SECONDS:
             told = time.monotonic()
-            _report(f"{doing}… {done:.0%}")
+            report(f"{doing}… {done:.0%}")
 
     yield advance
     if told != started:
-        _report(None)
+        report(None)
