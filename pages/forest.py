@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from pages.shared import forest_experiments, forest_inside, forest_votes, forests, settings
-from pages.shared.cache import cached
-from pages.shared.forests import LISTED_ROWS, MOST_ROWS, Question, Recipe
-from pages.shared.frame import chapter, offer_larger
+from pages.shared import settings
+from pages.shared.frame import chapter
+from pages.shared.many_trees import forest_experiments, forest_inside, forest_votes, forests
+from pages.shared.many_trees.controls import choose_view
+from pages.shared.many_trees.forests import LISTED_ROWS, MOST_ROWS, Question, Recipe
 from treeschool.data.problem import Problem
 from treeschool.explain.forest_trials import usual_m
-from treeschool.explain.polls import contested_row
-from treeschool.explain.subsets import at_most
 
 TREES = (1, 2, 3, 5, 10, 15, 25, 50, 75, 100, 150, 200)
 VIEWS = {
@@ -30,16 +29,8 @@ def show(problem: Problem) -> None:
             settings.number("Seed", 0, key="seed", low=0, width=130),
         )
         question = choose_question(problem)
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        view = settings.choice(
-            "View",
-            list(VIEWS),
-            key="view",
-            show=lambda name: VIEWS[name][0],
-            style="buttons",
-            label_visibility="collapsed",
-        )
-        offer_larger(problem, "breast-cancer" if problem.task == "classes" else "diabetes")
+    titles = {name: title for name, (title, _) in VIEWS.items()}
+    view = choose_view(problem, titles, "breast-cancer" if problem.task == "classes" else "diabetes")
     VIEWS[view][1](problem, recipe, question)
     if dataset.n_rows > MOST_ROWS:
         st.caption(
@@ -48,20 +39,14 @@ def show(problem: Problem) -> None:
 
 
 def choose_question(problem: Problem) -> Question:
-    labels, first = listed_rows(problem)
+    labels = [str(label) for label in problem.X.index[:LISTED_ROWS]]
+    first = forests.start_of(problem).row
     title = "Row" if len(labels) == len(problem.X) else f"Row (first {len(labels)})"
     row = settings.choice(title, range(len(labels)), first, key="row", show=labels.__getitem__, width=130)
     names = [target.name for target in problem.dataset.targets]
     if len(names) == 1:
         return Question(row, 0)
     return Question(row, names.index(settings.choice("Target", names, key="predict", width=160)))
-
-
-@cached
-def listed_rows(problem: Problem) -> tuple[list[str], int]:
-    """The labels of the rows on offer, and the one to start with."""
-    head = at_most(problem.dataset, LISTED_ROWS, first=LISTED_ROWS)
-    return [str(label) for label in head.row_labels], contested_row(head)
 
 
 chapter("forest", show)

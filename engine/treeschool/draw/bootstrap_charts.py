@@ -1,6 +1,7 @@
 """A bootstrap sample as piles of balls, and many samples as a histogram."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,12 @@ from treeschool.draw import escape
 from treeschool.draw.charts import class_marker, figure, named_ticks
 from treeschool.draw.formats import number, percent, shorten
 from treeschool.draw.palette import ACCENT, MUTED, translucent
-from treeschool.explain.bootstrap import Bootstrap, left_out_chance
+from treeschool.explain.bootstrap import Bootstrap
+from treeschool.explain.draws import left_out_chance
 from treeschool.explain.subsets import spaced_rows
 from treeschool.learn.sample import Counts
 
-MOST_PILES = 30
+_MOST_PILES = 24
 _BINS = 40
 
 
@@ -25,13 +27,17 @@ def draw_piles(
     counts: Counts,
     *,
     latest: int | None = None,
-    finished: bool = True,
-    top: int = 4,
+    final: Counts | None = None,
+    also: Sequence[int] = (),
     height: int = 340,
 ) -> go.Figure:
-    """One ball for each time that a row was drawn. A row not drawn is hollow, and the `latest` is ringed."""
-    rows = spaced_rows(dataset.n_rows, MOST_PILES)
-    piles, top = counts[rows].astype(np.int64), max(top, int(counts[rows].max()))
+    """One ball for each draw of a row. A row not drawn is hollow, and the `latest` is ringed.
+
+    The scale suits the `final` counts of an unfinished sample. Of many rows, those in `also` are shown.
+    """
+    rows = np.union1d(spaced_rows(dataset.n_rows, _MOST_PILES), also).astype(np.int64)
+    piles, finished = counts[rows].astype(np.int64), counts.sum() == dataset.n_rows
+    top = max(3, int((counts if final is None else final)[rows].max()))
     size = min(380 / len(rows), (height - 70) / (top + 1) * 0.75, 28)
     has_classes, target = dataset.task == "classes", dataset.targets[0]
     groups = dataset.y[rows, 0].astype(np.int64) if has_classes else np.zeros(len(rows), np.int64)
@@ -50,6 +56,7 @@ def draw_piles(
         ring = {"symbol": "circle-open", "color": ACCENT, "size": size * 1.7, "line": {"width": 3}}
         traces.append(_points([(place, int(piles[place]))], ring))
     band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -0.5, "y1": 0.5, "layer": "below"}
+    middle = {"xref": "paper", "x": 0.5, "y": (top + 1) / 2, "font": {"size": 18}}
     n_missed = int((counts == 0).sum())
     return figure(
         traces,
@@ -62,6 +69,9 @@ def draw_piles(
         yaxis=named_ticks(["out" if finished else "0", *map(str, range(1, top + 1))])
         | {"range": [-0.55, top + 0.55]},
         shapes=[band | {"fillcolor": translucent(MUTED, 0.12), "line": {"width": 0}}],
+        annotations=[]
+        if counts.any()
+        else [{"text": "Drawn rows pile up here", "showarrow": False} | middle],
         showlegend=has_classes and height > 200 and len(traces) <= 13,
     )
 
@@ -93,7 +103,7 @@ def left_out_curve(n_rows: int, height: int = 190) -> go.Figure:
         traces,
         x="Rows in the table",
         y="Left out",
-        alt=f"The share left out is {percent(chance, 1)} at {n_rows:,} rows and rises to {percent(limit, 1)}.",
+        alt=f"{percent(chance, 1)} of {n_rows:,} rows are left out; the share rises to {percent(limit, 1)}.",
         height=height,
         xaxis={"type": "log", "dtick": 1},
         yaxis={"tickformat": ".0%", "range": [0.22, 0.4]},
@@ -141,7 +151,7 @@ def sampling_chart(result: Bootstrap, n_resamples: int, title: str, height: int 
         traces,
         x=title,
         y="Samples",
-        alt=f"{title} in {counted(n_resamples, 'bootstrap sample')}; in the table it is {number(result.estimate)}.",
+        alt=f"{title} in {counted(n_resamples, 'sample')}; in the table it is {number(result.estimate)}.",
         height=height,
         xaxis={"range": [1.5 * edges[0] - 0.5 * edges[1], 1.5 * edges[-1] - 0.5 * edges[-2]]},
         yaxis={"range": [-0.1 * top, top], "tickformat": "d"},
@@ -150,8 +160,16 @@ def sampling_chart(result: Bootstrap, n_resamples: int, title: str, height: int 
     )
 
 
+def interval_text(result: Bootstrap) -> str:
+    """Both ends, with enough digits to tell them apart."""
+    low, high = result.low, result.high
+    shared_digits = math.log10(max(abs(low), abs(high)) / (high - low)) if high > low else 0
+    digits = 3 + max(int(shared_digits), 0)
+    return f"{number(low, digits)} to {number(high, digits)}"
+
+
 def _edges(values: Floats) -> Floats:
-    """Values on a lattice, such as shares of 14 rows, get whole lattice steps to a bin, or bars would alternate."""
+    """Values on a lattice, such as shares of 14 rows, get whole steps to a bin, or bars would alternate."""
     distinct = np.unique(values[np.isfinite(values)])
     low, span = distinct[0], distinct[-1] - distinct[0]
     if span <= 1e-12 * abs(low):

@@ -9,13 +9,29 @@ from treeschool.data.encode import Dataset
 from treeschool.draw import escape
 from treeschool.draw.charts import figure
 from treeschool.draw.formats import fixed, number, shorten
+from treeschool.draw.importance_charts import importance_bars
 from treeschool.draw.palette import ACCENT, MUTED, translucent
 from treeschool.explain.error_rates import MeanError, error_name, guessing_error
-from treeschool.explain.forest_trials import ErrorByTrees
+from treeschool.explain.forest_trials import ErrorByTrees, Importances
 from treeschool.explain.steps import Step
 
 _MOST_CHIPS = 4
 _CHIP = "padding:0 .45rem;border-radius:1rem;white-space:nowrap;border:1.5px solid"
+
+
+def importances_chart(
+    dataset: Dataset, found: Importances, height: int, most: int, marked: str | None = None
+) -> go.Figure:
+    return importance_bars(
+        found.permutation,
+        found.impurity,
+        x="Fall in right votes" if dataset.task == "classes" else "Fall in R²",
+        beside_x="Share removed",
+        titles=("Permutation", "Impurity"),
+        most=most,
+        marked=marked,
+        height=height,
+    )
 
 
 def error_by_trees_chart(dataset: Dataset, curve: ErrorByTrees, height: int = 300) -> go.Figure:
@@ -29,10 +45,8 @@ def error_by_trees_chart(dataset: Dataset, curve: ErrorByTrees, height: int = 30
         line={"color": ACCENT, "width": 3},
         hovertemplate="%{x} trees: %{y:.3f}<extra></extra>",
     )
-    levels = [
-        level("One tree", curve.single_tree, ends, "dash"),
-        level("Guessing", guessing_error(dataset), ends),
-    ]
+    levels = [level("One tree", curve.single_tree, ends, "dash")]
+    levels += guessing_level(dataset, ends, curve.single_tree)
     return figure(
         [forest, *levels],
         x="Trees",
@@ -68,6 +82,12 @@ def error_by_m_chart(dataset: Dataset, errors: Mapping[int, MeanError], height: 
         yaxis={"rangemode": "tozero"},
         showlegend=True,
     )
+
+
+def guessing_level(dataset: Dataset, ends: Sequence[float], highest: float) -> list[go.Scatter]:
+    """Left out when it lies so far above the `highest` curve that it would squash them all."""
+    guessing = guessing_error(dataset)
+    return [] if guessing > 2 * highest else [level("Guessing", guessing, ends)]
 
 
 def level(name: str, value: float, ends: Sequence[float], dash: str = "dot") -> go.Scatter:

@@ -61,7 +61,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
         [*traces, go.Scatter(yaxis="y2", showlegend=False)],  # an axis is drawn only if a trace uses it
         x="Tree",
         y="Row and its true value",
-        alt=f"What each of {counted(said.shape[1], 'tree')} predicts for each of {counted(len(polls), 'row')}.",
+        alt=f"The predictions of {counted(said.shape[1], 'tree')} for {counted(len(polls), 'row')}.",
         height=height,
         xaxis={"range": [0.3, said.shape[1] + 0.7], "showgrid": False, "tickformat": "d"}
         | ({"dtick": 1} if said.shape[1] <= 10 else {}),

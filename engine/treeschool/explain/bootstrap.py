@@ -11,13 +11,13 @@ import pandas as pd
 from treeschool.data.encode import Floats
 from treeschool.errors import TreeschoolError
 from treeschool.learn.model import Progress
-from treeschool.learn.sample import Counts, draw_counts, member_seeds
+from treeschool.learn.sample import draw_counts, member_seeds
 from treeschool.learn.settings import check_count
 
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
-    """A statistic of the data, and of each resample. Resamples on which it is not finite count for nothing."""
+    """A statistic of the data, and of each resample. Those on which it is not finite are left out."""
 
     estimate: float
     replicates: Floats = field(repr=False)
@@ -82,7 +82,10 @@ def bootstrap(
         raise TreeschoolError(f"confidence_level must lie between 0 and 1, not {confidence_level!r}.")
     if not callable(statistic):
         raise TreeschoolError(f"statistic must be a function, such as numpy.mean, not {statistic!r}.")
-    rows: Any = data if isinstance(data, pd.Series | pd.DataFrame) else np.asarray(data)
+    try:
+        rows: Any = data if isinstance(data, pd.Series | pd.DataFrame) else np.asarray(data)
+    except ValueError as error:
+        raise TreeschoolError("The rows of the data must all have the same length.") from error
     if rows.ndim == 0 or len(rows) < 2:
         raise TreeschoolError("The bootstrap needs a list, array, Series or DataFrame of at least two rows.")
     estimate = _one_number(statistic(rows.copy()))
@@ -97,31 +100,6 @@ def bootstrap(
     if np.isfinite(replicates).sum() < 2:
         raise TreeschoolError("The statistic is undefined on nearly every resample.")
     return Bootstrap(estimate, replicates, float(confidence_level))
-
-
-def sample_counts(n_rows: int, seed: int, sample: int = 0, n_draws: int | None = None) -> Counts:
-    """How often each row comes in one resample, or in its first draws.
-
-    These are the draws of `bootstrap`, and of a forest's tree with the same seed and place.
-    """
-    return draw_counts(n_rows, member_seeds(seed, sample + 1)[sample, 0], n_draws)
-
-
-def latest_draw(n_rows: int, seed: int, sample: int, n_draws: int) -> int:
-    """The row that comes in draw number `n_draws`, counting from 1."""
-    before, after = (sample_counts(n_rows, seed, sample, count) for count in (n_draws - 1, n_draws))
-    return int((after - before).argmax())
-
-
-def left_out_chance(n_rows: int) -> float:
-    """The chance that N draws all miss a given row. It rises to 1/e."""
-    return (1 - 1 / n_rows) ** n_rows
-
-
-def left_out_shares(n_rows: int, n_resamples: int, seed: int) -> Floats:
-    """The share of the rows that each resample misses."""
-    seeds = member_seeds(seed, n_resamples)[:, 0].tolist()
-    return np.array([1 - np.count_nonzero(draw_counts(n_rows, row_seed)) / n_rows for row_seed in seeds])
 
 
 def _one_number(value: Any) -> float:

@@ -83,6 +83,23 @@ def both_importances(forest: Forest, progress: Progress | None = None) -> Import
     return Importances(permutation, impurity_importance(forest))
 
 
+def importances_with_random_id(
+    dataset: Dataset, settings: ForestSettings, seed: int, progress: Progress | None = None
+) -> Importances:
+    """The ID is the last column. A few rows can match one ID by luck, so they get several, averaged."""
+    trials = []
+    for trial in range(n_trials := n_random_ids(dataset)):
+        forest = fit_forest(with_random_id(dataset, seed + trial), settings, seed + trial)
+        trials.append(both_importances(forest, progress if n_trials == 1 else None))
+        if progress:
+            progress((trial + 1) / n_trials)
+    return Importances(_pooled([t.permutation for t in trials]), _pooled([t.impurity for t in trials]))
+
+
+def n_random_ids(dataset: Dataset) -> int:
+    return int(np.clip(500 // dataset.n_rows, 1, 10))
+
+
 def with_random_id(dataset: Dataset, seed: int) -> Dataset:
     """The same rows with one more column, last: the numbers 1 to N in random order."""
     name = "Random ID"
@@ -109,6 +126,10 @@ def top_decisions(view: TreeView, most: int) -> list[Step]:
 def columns_asked(view: TreeView) -> int:
     """How many different columns a tree asks about."""
     return len(np.unique(view.tree.columns[~view.tree.is_leaf]))
+
+
+def _pooled(trials: list[Importance]) -> Importance:
+    return replace(trials[0], repeats=np.hstack([trial.repeats for trial in trials]))
 
 
 def _judged(dataset: Dataset, stage: OutOfBag) -> MeanError:

@@ -9,18 +9,18 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.progress import progress
+from pages.shared.row_editor import edit_row
 from pages.shared.show import class_name, strong
-from treeschool.data.encode import Dataset
 from treeschool.data.problem import Problem
 from treeschool.draw.formats import number
 from treeschool.explain.forest_trials import forest_settings
-from treeschool.explain.polls import Poll, poll_rows
+from treeschool.explain.polls import FirstLook, Poll, first_look, poll_new_row, poll_rows
 from treeschool.explain.subsets import at_most
 from treeschool.learn.forest import Forest, fit_forest
 
 MOST_ROWS = 50_000
 LISTED_ROWS = 600  # these come first in every sample of the table, so their places never change
-FEW_ROWS = 50
+_EDITED_COLUMNS = 14
 VOTES, GRID, ONE_TREE, ERROR, RANDOM_ID = "votes", "grid", "tree", "error", "id"
 
 
@@ -38,16 +38,10 @@ class Question:
     row: int
     target: int
 
-    def cells(self, problem: Problem) -> pd.DataFrame:
-        return problem.X.iloc[[self.row]]
-
 
 @cached
 def forest_of(problem: Problem, recipe: Recipe) -> Forest:
-    return grow(at_most(problem.dataset, MOST_ROWS, first=LISTED_ROWS), recipe)
-
-
-def grow(dataset: Dataset, recipe: Recipe) -> Forest:
+    dataset = at_most(problem.dataset, MOST_ROWS, first=LISTED_ROWS)
     with progress(f"Growing {recipe.n_trees} trees") as advance:
         return fit_forest(dataset, forest_settings(recipe.n_trees, recipe.m), recipe.seed, progress=advance)
 
@@ -55,6 +49,22 @@ def grow(dataset: Dataset, recipe: Recipe) -> Forest:
 @cached
 def poll_of(problem: Problem, recipe: Recipe, question: Question) -> Poll:
     return poll_rows(forest_of(problem, recipe), np.array([question.row]), question.target)[0]
+
+
+@cached
+def start_of(problem: Problem) -> FirstLook:
+    return first_look(at_most(problem.dataset, LISTED_ROWS, first=LISTED_ROWS))
+
+
+def edited_row(problem: Problem, recipe: Recipe, question: Question) -> tuple[pd.DataFrame, Poll]:
+    """Widgets for the row's values, and the vote on them. Once changed, it is a row that no tree has seen."""
+    dataset, leading = problem.dataset, start_of(problem).columns[:_EDITED_COLUMNS]
+    columns = sorted(dataset.names, key=lambda name: name not in leading)
+    cells = edit_row(problem, question.row, columns=columns, most=_EDITED_COLUMNS)
+    typed = dataset.matrix_of(cells)
+    if np.array_equal(typed, dataset.matrix(np.array([question.row])), equal_nan=True):
+        return cells, poll_of(problem, recipe, question)
+    return cells, poll_new_row(forest_of(problem, recipe), typed, question.target)
 
 
 def answer_name(poll: Poll, answer: float) -> str:

@@ -1,4 +1,4 @@
-"""The forest chapter's first views: one row's votes beside the importance of the columns, and the vote grid."""
+"""The forest chapter's first views: one row's votes beside the columns' importance, and the vote grid."""
 
 from functools import partial
 
@@ -7,41 +7,44 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.shared.cache import cached
-from pages.shared.forests import (
-    FEW_ROWS,
+from pages.shared.many_trees.controls import FEW_ROWS
+from pages.shared.many_trees.forests import (
     LISTED_ROWS,
     Question,
     Recipe,
     answer_name,
+    edited_row,
     forest_of,
     open_clicked_tree,
     poll_of,
 )
 from pages.shared.progress import progress
-from pages.shared.row_editor import edit_row
 from pages.shared.show import chart, say, strong
 from treeschool.data.encode import Dataset
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw import escape
-from treeschool.draw.formats import fixed, number, shorten
-from treeschool.draw.importance_charts import importance_bars
+from treeschool.draw.forest_charts import importances_chart
+from treeschool.draw.formats import number, shorten
 from treeschool.draw.vote_charts import vote_chart, vote_grid
 from treeschool.errors import TreeschoolError
 from treeschool.explain.forest_trials import Importances, both_importances
-from treeschool.explain.polls import Poll, poll_new_row, poll_rows
+from treeschool.explain.polls import Poll, poll_rows
 from treeschool.explain.subsets import spaced_rows
-from treeschool.learn.model import score_name
 
-_HEIGHT = 270
+_HEIGHT = 264
 _GRID_ROWS, _GRID_TREES = 16, 50
-_EDITED_COLUMNS = 14
 
 
 def votes_and_importance(problem: Problem, recipe: Recipe, question: Question) -> None:
     votes, importance = st.columns([9, 11], gap="medium")
-    editor = st.container()
-    columns = problem.dataset.names
+    st.caption("Change a value and the trees vote again, or click a tree's mark to look inside it.")
+    _, poll = edited_row(problem, recipe, question)
+    with votes:
+        st.subheader("Vote counts" if poll.has_classes else "The trees' predictions", anchor=False)
+        picture = vote_chart(poll, _HEIGHT) if poll.truth is None else _votes(problem, recipe, question)
+        chart(picture, key="votes", on_select=partial(open_clicked_tree, "votes"), selection_mode="points")
+        say(_vote_words(poll))
     with importance:
         st.subheader("Feature importance", anchor=False)
         try:
@@ -51,22 +54,6 @@ def votes_and_importance(problem: Problem, recipe: Recipe, question: Question) -
         else:
             chart(picture, key="importance")
             say(_importance_words(problem.dataset, found))
-            leading = dict(found.permutation.ranked()[:_EDITED_COLUMNS])
-            columns = tuple(sorted(columns, key=lambda name: name not in leading))
-    with editor:
-        st.caption("Change a value and the trees vote again.")
-        typed = problem.dataset.matrix_of(
-            edit_row(problem, question.row, columns=columns, most=_EDITED_COLUMNS)
-        )
-    with votes:
-        if np.array_equal(typed, problem.dataset.matrix(np.array([question.row])), equal_nan=True):
-            poll, picture = poll_of(problem, recipe, question), _votes(problem, recipe, question)
-        else:
-            poll = poll_new_row(forest_of(problem, recipe), typed, question.target)
-            picture = vote_chart(poll, _HEIGHT)
-        st.subheader("Vote counts" if poll.has_classes else "The trees' predictions", anchor=False)
-        chart(picture, key="votes", on_select=partial(open_clicked_tree, "votes"), selection_mode="points")
-        say(_vote_words(poll))
 
 
 def every_vote(problem: Problem, recipe: Recipe, question: Question) -> None:
@@ -81,24 +68,12 @@ def every_vote(problem: Problem, recipe: Recipe, question: Question) -> None:
     )
 
 
-def importance_picture(dataset: Dataset, found: Importances, height: int, **options: object) -> go.Figure:
-    return importance_bars(
-        found.permutation,
-        found.impurity,
-        x=f"Fall in {score_name(dataset)}",
-        beside_x="Share removed",
-        titles=("Permutation", "Impurity"),
-        height=height,
-        **options,  # type: ignore[arg-type]
-    )
-
-
 @cached
 def _importances(problem: Problem, recipe: Recipe) -> tuple[Importances, go.Figure]:
     forest = forest_of(problem, recipe)
     with progress("Shuffling each column") as advance:
         found = both_importances(forest, advance)
-    return found, importance_picture(problem.dataset, found, _HEIGHT, most=8)
+    return found, importances_chart(problem.dataset, found, _HEIGHT, most=8)
 
 
 @cached
@@ -137,14 +112,14 @@ def _vote_words(poll: Poll) -> str:
 
 def _importance_words(dataset: Dataset, found: Importances) -> str:
     (best, fall), favourite = found.permutation.ranked()[0], found.impurity.ranked()[0][0]
-    measured, measure = found.permutation.n_rows, score_name(dataset)
-    rows = "unseen rows" if measured > dataset.n_rows / 2 else f"a sample of {measured:,} unseen rows"
-    if round(fall, 3) > 0:
-        words = f"[[Shuffling|permutation importance]] {strong(shorten(best))} costs most: {fixed(fall)} of {measure} on {rows}."
-    else:
-        words = f"[[Shuffling|permutation importance]] lowers {measure} on {rows} for no column."
-    agrees = "agrees" if favourite == best and round(fall, 3) > 0 else f"prefers {strong(shorten(favourite))}"
-    words += f" [[Impurity importance]], from the training rows, {agrees}."
+    measured, matters = found.permutation.n_rows, round(fall, 3) > 0
+    rows = "unseen rows" if measured == dataset.n_rows else counted(measured, "unseen row")
+    column = strong(shorten(best)) if matters else "no column"
+    words = f"On {rows}, [[shuffling|permutation importance]] {column} hurts{' most' if matters else ''}. "
+    agrees = "agrees" if matters and favourite == best else f"prefers {strong(shorten(favourite))}"
+    words += f"[[Impurity importance]], from the training rows, {agrees}."
+    if round(found.permutation.scores.min(), 2) < 0:
+        words += " Below zero, a column only misled the trees."
     if dataset.n_rows < FEW_ROWS:
-        words += f" With {dataset.n_rows} rows, luck moves these a lot: try another [[seed]]."
+        words += f" With {dataset.n_rows} rows, much of this is luck: try another [[seed]]."
     return words

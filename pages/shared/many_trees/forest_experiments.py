@@ -6,29 +6,28 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.shared.cache import cached
-from pages.shared.forest_votes import importance_picture
-from pages.shared.forests import FEW_ROWS, Question, Recipe, forest_of, grow
+from pages.shared.many_trees.controls import sample_note
+from pages.shared.many_trees.forests import Question, Recipe, forest_of
 from pages.shared.progress import progress
 from pages.shared.show import chart, corrects, say, strong
 from treeschool.data.encode import Dataset
 from treeschool.data.problem import Problem
-from treeschool.data.wording import counted
-from treeschool.draw.forest_charts import error_by_m_chart, error_by_trees_chart
+from treeschool.draw.forest_charts import error_by_m_chart, error_by_trees_chart, importances_chart
 from treeschool.draw.formats import fixed, percent, shorten
 from treeschool.explain.error_rates import MeanError, guessing_error
 from treeschool.explain.forest_trials import (
     ErrorByTrees,
     Importances,
-    both_importances,
     error_by_m,
     error_by_trees,
-    with_random_id,
+    forest_settings,
+    importances_with_random_id,
+    n_random_ids,
 )
 from treeschool.explain.subsets import at_most
-from treeschool.learn.model import score_name
 
 _TRIAL_ROWS = 4_000
-_HEIGHT = 310
+_HEIGHT = 340
 
 
 def out_of_bag_error(problem: Problem, recipe: Recipe, _: Question) -> None:
@@ -45,36 +44,39 @@ def out_of_bag_error(problem: Problem, recipe: Recipe, _: Question) -> None:
         st.subheader("Another m", anchor=False)
         errors, picture = _by_m(problem, recipe.n_trees, recipe.seed)
         chart(picture, key="by_m")
-        say(_m_words(errors) + _sampled(problem))
+        say(_m_words(errors) + sample_note(problem, _TRIAL_ROWS))
 
 
 def random_id(problem: Problem, recipe: Recipe, _: Question) -> None:
     found, picture = _with_id(problem, recipe)
-    name, n_rows = found.impurity.columns[-1], min(len(problem.X), _TRIAL_ROWS)
-    fall, share, beaten = found.standing(name)
+    fall, share, beaten = found.standing(found.impurity.columns[-1])
+    n_real, n_ids = len(problem.dataset.columns), n_random_ids(problem.dataset)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart(picture, key="with_id")
     with right:
         say(
-            f"We gave each row a ticket from 1 to {n_rows:,} at random, and grew the forest again with that "
-            f"column. It holds no information. But it has so many possible cuts that one always seems to help."
-            + _sampled(problem)
+            "We numbered the rows at random and grew the forest again with that column"
+            + (f", {n_ids} times over. " if n_ids > 1 else ". ")
+            + "It holds no information, but it offers so many cuts that one of them often seems to help."
+            + sample_note(problem, _TRIAL_ROWS)
         )
-        real = counted(len(found.impurity.columns) - 1, "real column")
-        rank = f"more than {len(beaten)} of the {real}" if beaten else "though no real column gets less"
-        rank += f", such as {strong(shorten(beaten[0]))}" if beaten else ""
-        effect = (
-            f"{'lowers' if fall >= 0 else 'even raises'} {score_name(problem.dataset)} by {fixed(abs(fall))}"
-        )
+        if len(beaten) == n_real:
+            rank = "more than any real column"
+        elif beaten:
+            rank = (
+                f"more than {len(beaten)} of the {n_real} real columns, such as {strong(shorten(beaten[0]))}"
+            )
+        else:
+            rank = "though here no real column gets less"
         corrects(
-            "A high impurity importance means that a column matters.",
-            f"The random ID gets {percent(share, 1)} of it, {rank}. Shuffling it on unseen rows {effect}.",
+            "Impurity importance shows which columns matter.",
+            f"The random ID gets **{percent(share, 1)}** of it, {rank}. Its permutation importance, measured "
+            f"on unseen rows, is **{fixed(fall)}**.",
         )
-        if n_rows < FEW_ROWS:
-            say(f"Among {n_rows} rows a random order can match the target by luck, and fool both measures.")
         say(
-            "So read [[permutation importance]] first. Its own weakness: two columns that can stand in for each other both look small."
+            "So read [[permutation importance]] first. It has a weakness too: columns that can stand in for "
+            "each other share their credit."
         )
 
 
@@ -94,28 +96,25 @@ def _by_m(problem: Problem, n_trees: int, seed: int) -> tuple[dict[int, MeanErro
 
 @cached
 def _with_id(problem: Problem, recipe: Recipe) -> tuple[Importances, go.Figure]:
-    dataset = with_random_id(at_most(problem.dataset, _TRIAL_ROWS), recipe.seed)
-    forest = grow(dataset, recipe)
-    with progress("Shuffling each column") as advance:
-        found = both_importances(forest, advance)
-    height = min(150 + 40 * len(dataset.columns), 460)
-    return found, importance_picture(dataset, found, height, most=13, marked=dataset.names[-1])
+    dataset, chosen = at_most(problem.dataset, _TRIAL_ROWS), forest_settings(recipe.n_trees, recipe.m)
+    with progress("Growing with a random ID") as advance:
+        found = importances_with_random_id(dataset, chosen, recipe.seed, advance)
+    height = min(200 + 45 * len(dataset.columns), 470)
+    return found, importances_chart(dataset, found, height, 13, marked=found.impurity.columns[-1])
 
 
 def _trees_words(dataset: Dataset, curve: ErrorByTrees) -> str:
     final, guessing = curve.final, guessing_error(dataset)
     words = (
-        f"The [[out-of-bag error]] is **{fixed(final.value)}**, give or take {fixed(2 * final.standard_error)}. "
-        f"One tree alone has {fixed(curve.single_tree)} and guessing {fixed(guessing)}. "
+        f"The [[out-of-bag error]] is **{fixed(final.value)}**, give or take "
+        f"{fixed(2 * final.standard_error)}. One tree alone has {fixed(curve.single_tree)}, and guessing "
+        f"{fixed(guessing)}. "
     )
     if not final.is_clearly_below(guessing):
         return words + f"So these {dataset.n_rows:,} rows cannot show that the forest beats guessing."
     if not final.is_clearly_below(curve.single_tree):
         return words + "The forest beats guessing, but its lead over one tree, if any, could be luck."
-    return (
-        words
-        + "The trees make different mistakes, and together they cancel some. More trees only steady that."
-    )
+    return words + "Together the trees cancel some of their mistakes, and adding more does not overfit."
 
 
 def _m_words(errors: dict[int, MeanError]) -> str:
@@ -128,7 +127,3 @@ def _m_words(errors: dict[int, MeanError]) -> str:
             words + f"Here **m = {best}** does best, with {fixed(errors[best].value)}, and m = {worst} worst."
         )
     return words + f"Here m = {best} is lowest, but no gap is larger than luck could make it."
-
-
-def _sampled(problem: Problem) -> str:
-    return f" This uses a sample of {_TRIAL_ROWS:,} rows." if len(problem.X) > _TRIAL_ROWS else ""

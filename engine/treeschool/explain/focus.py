@@ -1,0 +1,97 @@
+"""A table cut down to one number to predict, so that a model's answers can be drawn along one axis."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treeschool.data.encode import Dataset, Floats, Indices, Target
+from treeschool.explain.subsets import at_most, spaced_rows
+
+MOST_ROWS = 400
+_MOST_DRAWN_ROWS = 16
+_MOST_COLUMNS = 30
+_FEWEST_VALUES = 8
+_GRID_POINTS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """With a `column`, models learn from it alone and are drawn as curves; without, row by row."""
+
+    dataset: Dataset  # its target is a number, or has two classes: the rest, and the one in focus
+    target: Target  # as in the table
+    class_place: int | None
+    column: str | None
+    rows: Indices  # those that are drawn
+    row_positions: Floats
+    row_classes: Indices | None  # their classes in the table
+    probes: Floats  # the matrix at which models are drawn
+    positions: Floats
+
+    @property
+    def title(self) -> str:
+        if self.class_place is None:
+            return self.target.name
+        return f"Chance of {self.target.labels[self.class_place]}"
+
+    @property
+    def as_numbers(self) -> Dataset:
+        """The class in focus as 1, and the rest as 0."""
+        return self.dataset.with_numbers(self.dataset.y, self.title)
+
+
+def curve_columns(table: Dataset) -> list[str]:
+    """The numeric columns with enough values for a curve, those most correlated with the target first."""
+    dataset = at_most(table, MOST_ROWS)
+    y, strengths = _y_in_focus(dataset), {}
+    for column, codes in zip(dataset.columns, dataset.codes, strict=True):
+        if column.kind == "number":
+            usable = np.append(np.isfinite(column.values), False)[codes]
+            if len(np.unique(codes[usable])) >= _FEWEST_VALUES and np.ptp(y[usable]) > 0:
+                strengths[column.name] = abs(np.corrcoef(codes[usable], y[usable])[0, 1])
+    return sorted(strengths, key=lambda name: -strengths[name])[:_MOST_COLUMNS]
+
+
+def focus_on(table: Dataset, column: str | None = None) -> Focus:
+    """Up to `MOST_ROWS` rows of a table that has one target. `column` is one of `curve_columns`."""
+    sampled, target = at_most(table, MOST_ROWS), table.targets[0]
+    dataset, place = sampled, _class_in_focus(sampled)
+    if place is not None:
+        two_classes = Target(target.name, np.array([False, True]))
+        dataset = replace(sampled, targets=(two_classes,), y=_y_in_focus(sampled)[:, None])
+    if column is None:
+        rows = spaced_rows(dataset.n_rows, _MOST_DRAWN_ROWS)
+        row_positions = positions = np.arange(len(rows), dtype=np.float64)
+        probes = dataset.matrix(rows)
+    else:
+        dataset = _one_column(dataset, column)
+        cells = dataset.matrix()[:, 0]
+        rows = np.flatnonzero(np.isfinite(cells))
+        row_positions = cells[rows]
+        positions = np.linspace(row_positions.min(), row_positions.max(), _GRID_POINTS)
+        probes = positions[:, None]
+    classes = None if place is None else sampled.y[rows, 0].astype(np.int64)
+    return Focus(dataset, target, place, column, rows, row_positions, classes, probes, positions)
+
+
+def _class_in_focus(dataset: Dataset) -> int | None:
+    """The second of two classes, which is Yes, True or 1; of more, the commonest."""
+    if dataset.task == "numbers":
+        return None
+    if len(dataset.targets[0].classes) == 2:
+        return 1
+    return int(np.bincount(dataset.y[:, 0].astype(np.int64)).argmax())
+
+
+def _y_in_focus(dataset: Dataset) -> Floats:
+    place, y = _class_in_focus(dataset), dataset.y[:, 0]
+    return y if place is None else (y == place).astype(np.float64)
+
+
+def _one_column(dataset: Dataset, name: str) -> Dataset:
+    place = dataset.column_place(name)
+    column = dataset.columns[place]
+    starts = np.array([0, len(column.values)])
+    return replace(
+        dataset, columns=(column,), codes=dataset.codes[[place]], values=column.values, value_starts=starts
+    )

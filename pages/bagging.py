@@ -1,0 +1,128 @@
+"""Bagging: average many models, and measure what that does to bias and to variance."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.frame import chapter, offer_table, require
+from pages.shared.many_trees.controls import FEW_ROWS, choose_column, choose_view, focus_of, sample_note
+from pages.shared.many_trees.jury_lesson import show_jury
+from pages.shared.progress import progress
+from pages.shared.show import chart, corrects, say, strong
+from treeschool.data.encode import Floats
+from treeschool.data.problem import Problem
+from treeschool.data.wording import counted
+from treeschool.draw.bagging_charts import (
+    error_parts_chart,
+    fits_chart,
+    variance_chart,
+)
+from treeschool.draw.formats import fixed, number
+from treeschool.explain.bias_variance import (
+    N_HALVINGS,
+    N_MODELS,
+    BiasVariance,
+    Learner,
+    leaf_rows,
+    measure_bias_and_variance,
+    n_neighbours,
+    single_fits,
+    typical_distance,
+)
+
+VIEWS = {"fits": "Average the fits", "variance": "Bias and variance", "jury": "A jury"}
+LEARNERS: dict[Learner, str] = {"tree": "Tree", "neighbours": "Nearest neighbours", "linear": "Linear"}
+
+
+def show(problem: Problem) -> None:
+    view = choose_view(problem, VIEWS, "diabetes")
+    if view == "jury":
+        show_jury()
+        return
+    require(problem, offer="diabetes")
+    with st.container(horizontal=True, gap="medium"):
+        learner = settings.choice(
+            "Model", list(LEARNERS), key="model", show=LEARNERS.__getitem__, style="buttons"
+        )
+        m = settings.slider("m, models averaged", 1, N_MODELS, 10, key="models")
+        column = choose_column(problem)
+    (show_fits if view == "fits" else show_variance)(problem, column, learner, m)
+
+
+def show_fits(problem: Problem, column: str | None, learner: Learner, m: int) -> None:
+    focus = focus_of(problem, column)
+    picture, words = st.columns([2, 1], gap="medium")
+    with picture:
+        chart(fits_picture(problem, column, learner, m), key="fits")
+    with words:
+        say(
+            "[[Bagging]] fits one model to each [[bootstrap sample]]. The models disagree, because they drew "
+            "different rows, and the [[ensemble]] answers with their mean." + sample_note(problem)
+        )
+        if focus.class_place is not None:
+            say(f"Here {strong(focus.target.labels[focus.class_place])} counts as 1, and anything else as 0.")
+        habits = {
+            "tree": f"Each tree splits down to leaves of {counted(leaf_rows(focus), 'row')}, noise and all.",
+            "neighbours": f"Each model averages the nearest {counted(n_neighbours(focus), 'row')} drawn.",
+            "linear": "A mean of linear fits is linear: a shape that one cannot follow, many cannot either.",
+        }
+        say(habits[learner])
+        if m > 1:
+            distance = number(typical_distance(fits(problem, column, learner)[:m]), 2)
+            say(f"One model typically lies **{distance}** from the mean: the sway that averaging removes.")
+        if column is None:
+            offer_table("See it as curves: noisy-wave", "noisy-wave", "use_curves")
+
+
+def show_variance(problem: Problem, column: str | None, learner: Learner, m: int) -> None:
+    found = measured(problem, column, learner)
+    parts, curve = variance_pictures(problem, column, learner, m)
+    one, many, rho = found.bagged[1], found.bagged[m], found.correlation
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart(parts, key="parts")
+        gain = "lowers" if many.error < found.plain.error * (1 - 1e-9) else "does not lower"
+        say(
+            f"Averaging works on [[variance|model variance]], and leaves the models' [[bias]] alone. Trained "
+            f"on {2 * N_HALVINGS} random halves of the table and tested on the rest, bagging {gain} the "
+            f"error: from {number(found.plain.error, 3)} to **{number(many.error, 3)}**."
+            + (f" With {len(problem.X)} rows these figures are rough." if len(problem.X) < FEW_ROWS else "")
+            + sample_note(problem)
+        )
+    with right:
+        chart(curve, key="variance")
+        if one.variance == 0:
+            say("Every model gives the same answers on this table, so there is no variance to remove.")
+            return
+        corrects(
+            "Averaging m models divides the variance by m.",
+            f"Only if their errors are uncorrelated. These learn from the same rows, with [[correlation]] "
+            f"ρ = {fixed(rho, 2)}. At m = {m}, σ² = {number(one.variance, 3)} becomes "
+            f"**{number(many.variance, 3)}**. The formula gives {number(found.predicted_variance(m), 3)}; "
+            f"σ²/m would be {number(one.variance / m, 3)}.",
+        )
+
+
+@cached
+def fits(problem: Problem, column: str | None, learner: Learner) -> Floats:
+    return single_fits(focus_of(problem, column), learner)
+
+
+@cached
+def fits_picture(problem: Problem, column: str | None, learner: Learner, m: int) -> go.Figure:
+    return fits_chart(focus_of(problem, column), fits(problem, column, learner), m)
+
+
+@cached
+def measured(problem: Problem, column: str | None, learner: Learner) -> BiasVariance:
+    with progress(f"Fitting {2 * N_HALVINGS * N_MODELS} models") as advance:
+        return measure_bias_and_variance(focus_of(problem, column), learner, progress=advance)
+
+
+@cached
+def variance_pictures(problem: Problem, column: str | None, learner: Learner, m: int) -> list[go.Figure]:
+    return [draw(measured(problem, column, learner), m, 310) for draw in (error_parts_chart, variance_chart)]
+
+
+chapter("bagging", show)

@@ -1,0 +1,104 @@
+"""The boosting chapter's rounds of AdaBoost: a small tree, its error and say, and the new weights."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.many_trees.controls import sample_note
+from pages.shared.show import ask, chart, corrects, say
+from pages.shared.stepper import stepper
+from pages.shared.tree_viewer import tree_viewer
+from treeschool.data.problem import Problem
+from treeschool.data.wording import counted
+from treeschool.draw.boosting_charts import weights_chart
+from treeschool.draw.formats import fixed, number, percent
+from treeschool.explain.boosting_story import AdaBoostStory, Reweighting, adaboost_story, suits_id3_stumps
+from treeschool.explain.subsets import at_most
+from treeschool.learn.boosting import BoostSettings
+from treeschool.learn.settings import TreeSettings
+
+_ROUNDS = 20
+_MOST_ROWS = 50_000
+_TREES = {
+    "ID3 stump": TreeSettings(many_way=True, max_depth=1),
+    "Two-way stump": TreeSettings(max_depth=1),
+    "Depth 2": TreeSettings(max_depth=2),
+    "Depth 3": TreeSettings(max_depth=3),
+}
+
+
+def choose_small_tree(problem: Problem) -> TreeSettings:
+    names = list(_TREES)[0 if suits_id3_stumps(problem.dataset) else 1 :]
+    return _TREES[settings.choice("Each tree is", names, key="small", style="pills")]
+
+
+def show_adaboost(problem: Problem) -> None:
+    steps = st.container()
+    picture, words = st.columns([3, 2], gap="medium")
+    with words:
+        tree = choose_small_tree(problem)
+    story = _story(problem, tree)
+    with steps:
+        names = [f"grow tree {count}" for count in range(1, len(story.rounds) + 1)]
+        at = stepper(
+            names, key="round", asks=dict.fromkeys(range(1, len(names)), "Which rows weigh most now?")
+        )
+    index = at.index - bool(at.question)
+    this = story.rounds[index]
+    with picture:
+        tree_viewer(this.view, key="stump", height=110 + 80 * (tree.max_depth or 1), leaves=8)
+        chart(_weights(problem, tree, index), key="weights")
+    with words:
+        if at.question:
+            ask(at.question)
+            return
+        say(_round_words(story, index) + sample_note(problem, _MOST_ROWS))
+        if this.played.stop:
+            st.info(f"{this.played.stop} AdaBoost stops here.")
+            return
+        n_classes = len(story.dataset.targets[0].classes)
+        st.latex(_alpha_formula(this, story.dataset.n_rows if index == 0 else None, n_classes))
+        halved = f" (Books that halve α get {fixed(this.played.alpha / 2)}, with the same weights and votes.)"
+        say(
+            f"α is this tree's say in the vote. Missed rows are multiplied by e<sup>α</sup> = "
+            f"{number(this.factor, 3)}, then all are rescaled." + (halved if n_classes == 2 else "")
+        )
+        corrects(
+            "The next tree learns only from the missed rows.",
+            f"Every row keeps a weight, the lightest {number(this.played.next_weights.min(), 2)}. The missed "
+            f"ones now hold {percent(this.next_wrong_share)} of it.",
+        )
+
+
+@cached
+def _story(problem: Problem, tree: TreeSettings) -> AdaBoostStory:
+    return adaboost_story(at_most(problem.dataset, _MOST_ROWS), BoostSettings(_ROUNDS, 1.0, tree))
+
+
+@cached
+def _weights(problem: Problem, tree: TreeSettings, index: int) -> go.Figure:
+    return weights_chart(_story(problem, tree), index, 290)
+
+
+def _round_words(story: AdaBoostStory, index: int) -> str:
+    this, n_rows = story.rounds[index], story.dataset.n_rows
+    tree = "[[stump]]" if this.view.depth == 1 else "tree"
+    missed = f"misses {counted(this.n_wrong, 'row')}, weighing **ε = {fixed(this.played.error)}** in all."
+    if index == 0:
+        return f"[[AdaBoost]] starts with equal [[row weights|row weight]]. The first {tree} {missed}"
+    return (
+        f"Grown on the new weights, {tree} {index + 1} {missed} The vote of all {index + 1} gets "
+        f"**{this.n_right:,} of {n_rows:,}** training rows right."
+    )
+
+
+def _alpha_formula(this: Reweighting, equal_rows: int | None, n_classes: int) -> str:
+    """While the weights are equal, the error is a plain fraction of the rows."""
+    error = (
+        f"{this.n_wrong}/{equal_rows}" if equal_rows and equal_rows < 1000 else number(this.played.error, 3)
+    )
+    filled, alpha = rf"\ln\frac{{1 - {error}}}{{{error}}}", rf"\mathbf{{{fixed(this.played.alpha)}}}"
+    if n_classes > 2:
+        return rf"\alpha = {filled} + \ln({n_classes} - 1) = {alpha}"
+    return rf"\alpha = \ln\frac{{1 - \varepsilon}}{{\varepsilon}} = {filled} = {alpha}"

@@ -1,0 +1,50 @@
+"""The switch between views, and the choice of the column that curves are drawn along."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.frame import offer_larger
+from pages.shared.view_switch import pick_view
+from treeschool.data.problem import Problem
+from treeschool.explain.focus import MOST_ROWS, Focus, curve_columns, focus_on
+
+FEW_ROWS = 50  # below this, a chapter warns that its figures are mostly luck
+_ALL_COLUMNS = ""
+
+
+def choose_view(problem: Problem, titles: Mapping[str, str], larger: str) -> str:
+    """Only the chosen view is computed. Beside the switch, a small table gets the offer of a `larger` one."""
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        view = pick_view(titles)
+        offer_larger(problem, larger)
+    return view
+
+
+def choose_column(problem: Problem) -> str | None:
+    """One numeric column to learn from, or None for all columns. Without a real choice there is no widget."""
+    columns = _curve_columns(problem)
+    if not columns or problem.X.shape[1] == 1:
+        return columns[0] if columns else None
+
+    def title(name: str) -> str:
+        return f"{name} alone" if name else "All columns"
+
+    return settings.choice("Learn from", [*columns, _ALL_COLUMNS], key="from", show=title, width=210) or None
+
+
+@cached
+def focus_of(problem: Problem, column: str | None) -> Focus:
+    return focus_on(problem.dataset, column)
+
+
+def sample_note(problem: Problem, most: int = MOST_ROWS) -> str:
+    """A sentence to append when only `most` rows are used."""
+    return f" This uses a sample of {most:,} of the {len(problem.X):,} rows." if len(problem.X) > most else ""
+
+
+@cached
+def _curve_columns(problem: Problem) -> list[str]:
+    return curve_columns(problem.dataset)

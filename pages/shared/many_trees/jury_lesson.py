@@ -1,0 +1,51 @@
+"""The bagging chapter's jury: what a majority gains, and what likeness costs it."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.show import chart, corrects, say
+from treeschool.draw.bagging_charts import (
+    jury_size_chart,
+    right_votes_chart,
+)
+from treeschool.draw.formats import percent
+from treeschool.explain.jury import Jury
+
+_LARGEST = 101
+
+
+def show_jury() -> None:
+    with st.container(horizontal=True, gap="medium"):
+        size = settings.slider("Voters", 1, _LARGEST, 11, key="voters", step=2) | 1  # odd, so never tied
+        skill = settings.slider("Each is right", 30, 95, 60, key="skill", step=5, format="%d%%") / 100
+        correlation = settings.slider("ρ, how alike their mistakes are", 0.0, 1.0, 0.0, key="rho", step=0.05)
+    jury, (votes, by_size) = Jury(size, skill, correlation), _pictures(size, skill, correlation)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart(votes, key="right_votes")
+        say(
+            f"Each of {size} voters is right {percent(skill)} of the time. Their [[majority vote]] is right "
+            f"**{percent(jury.majority_right)}** of the time. "
+            + (
+                "Raise ρ and the gain drains away: that is why a forest makes its trees differ."
+                if skill > 0.5
+                else ""
+            )
+            + ("Voters have to beat a coin for a vote to help." if skill <= 0.5 else "")
+        )
+    with right:
+        chart(by_size, key="by_size")
+        independent, identical = (percent(Jury(size, skill, rho).majority_right) for rho in (0, 1))
+        corrects(
+            "More voters always make a better vote.",
+            f"Only if they beat chance and err in different places. {size} independent "
+            f"{percent(skill)} voters reach **{independent}**; identical ones stay at **{identical}**.",
+        )
+
+
+@cached
+def _pictures(size: int, skill: float, correlation: float) -> list[go.Figure]:
+    jury = Jury(size, skill, correlation)
+    return [right_votes_chart(jury, 330), jury_size_chart(jury, _LARGEST, 330)]
