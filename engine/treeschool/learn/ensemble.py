@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from treeschool.data.encode import Flags, Floats, Indices
+from treeschool.learn.committee import Committee
 from treeschool.learn.grower import Shape
 from treeschool.learn.kernels.records import NODE, Array
 from treeschool.learn.kernels.walk import ABSTAIN, find_entries, find_stops, poll
-from treeschool.learn.model import Model, Repredictor
+from treeschool.learn.model import Repredictor
 from treeschool.learn.parallel import count_workers, on_threads
 from treeschool.learn.tree import Tree
 
@@ -59,8 +60,8 @@ class Ballot(NamedTuple):
     start: Floats  # the totals before any tree has spoken
 
 
-class Ensemble(Model):
-    """A member is a tree of a forest, or a round of boosting."""
+class Ensemble(Committee):
+    """A committee of our own trees."""
 
     grove: Grove
     n_jobs: int | None
@@ -72,10 +73,6 @@ class Ensemble(Model):
     @abstractmethod
     def trees(self) -> Iterator[Tree]:
         """Every tree with the sample that it learned from."""
-
-    @abstractmethod
-    def outputs_from(self, totals: Floats, n_asked: Floats | int) -> Floats:
-        """Outputs from the totals of `n_asked` members, which may differ by row."""
 
     @property
     def trees_per_member(self) -> int:
@@ -98,9 +95,6 @@ class Ensemble(Model):
         list(on_threads(add_rows, range(0, len(X), size), n_workers))
         return totals
 
-    def outputs(self, X: Floats) -> Floats:
-        return self.outputs_from(self.totals(X), self.n_members)
-
     def blank_totals(self, n_rows: int) -> Floats:
         return np.repeat(self.ballot.start[None, :], n_rows, axis=0)
 
@@ -110,20 +104,6 @@ class Ensemble(Model):
         if asked is not None:
             entries = np.tile(np.where(asked, np.int32(0), np.int32(ABSTAIN)), (size, 1))
         self._poll(slice(member * size, (member + 1) * size), self._checked(X), entries, totals)
-
-    def staged_outputs(self, X: Floats) -> Iterator[Floats]:
-        """The outputs after one member, after two, and so on."""
-        totals = self.blank_totals(len(X))
-        for member in range(self.n_members):
-            self.add_member(member, X, totals)
-            yield self.outputs_from(totals, member + 1)
-
-    def member_totals(self, X: Floats) -> Floats:
-        """Members × rows × totals: what each member adds."""
-        added = np.zeros((self.n_members, len(X), len(self.ballot.start)))
-        for member, totals in enumerate(added):
-            self.add_member(member, X, totals)
-        return added
 
     def apply(self, X: Floats) -> Indices:
         """Trees × rows: the node where each row stops."""
@@ -154,6 +134,5 @@ class Ensemble(Model):
 
     def _poll(self, trees: slice, X: Floats, entries: Indices, totals: Floats) -> None:
         grove, (answers, says, as_votes, _) = self.grove, self.ballot
-        poll(
-            grove.nodes, grove.routes, grove.starts[trees], answers, says[trees], as_votes, X, entries, totals
-        )
+        starts = grove.starts[trees.start :]
+        poll(grove.nodes, grove.routes, starts, answers, says[trees], as_votes, X, entries, totals)

@@ -7,8 +7,9 @@ import numpy as np
 
 from treeschool.data.encode import Dataset, Floats
 from treeschool.learn.kernels.grow import OUT_OF_ROOM, grow
-from treeschool.learn.kernels.ordering import MAX_CELLS, N_BUCKETS
+from treeschool.learn.kernels.ordering import MAX_CELLS
 from treeschool.learn.kernels.records import ITEM, NODE, Array, Columns, Rows, Rules, Scratch
+from treeschool.learn.kernels.sorting import N_BUCKETS
 from treeschool.learn.sample import Sample
 
 _COUNTS = np.arange(1 << 16)
@@ -35,7 +36,7 @@ class Grower:
             np.array([column.kind == "category" for column in dataset.columns]),
         )
         self._scratch = _scratch_for(dataset)
-        self._routes = np.empty(1 << 12, np.int32)
+        self._routes = np.empty(4 * dataset.n_rows + 1024, np.int32)
 
     def grow(self, sample: Sample, seed: int = 0) -> Shape:
         return self._run(sample, seed, self._scratch)[0]
@@ -55,7 +56,7 @@ class Grower:
             if n_routes != OUT_OF_ROOM:
                 nodes = scratch.nodes[:n_nodes].view(np.int64).copy().view(NODE)  # records copy slowly
                 return Shape(nodes, self._routes[:n_routes].copy()), gain
-            self._routes = np.empty(8 * len(self._routes), np.int32)
+            self._routes = np.empty(4 * len(self._routes), np.int32)
 
 
 def _scratch_for(dataset: Dataset) -> Scratch:
@@ -67,9 +68,11 @@ def _scratch_for(dataset: Dataset) -> Scratch:
         members=np.empty(n_items, np.uint32),
         spare_members=np.empty(n_items, np.uint32),
         items=np.empty(n_items + min(4 * n_items, MAX_CELLS), ITEM),
+        codes=np.empty(n_items, np.uint32),
         keys=np.empty(n_items, np.int64),
         spare_keys=np.empty(n_items, np.int64),
         buckets=np.empty(N_BUCKETS, np.uint32),
+        swings=np.empty(N_BUCKETS),
         totals=np.empty(n_classes + 1),
         left=np.empty(n_classes),
         class_weight=np.zeros(n_classes),

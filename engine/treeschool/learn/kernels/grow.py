@@ -7,19 +7,19 @@ import numpy as np
 from treeschool.learn.kernels.chance import child_seed
 from treeschool.learn.kernels.jit import at, helper, inlined, kernel
 from treeschool.learn.kernels.records import (
+    BIT_SET,
+    BIT_SET_LIMIT,
     CUT_MISSING_LEFT,
     CUT_MISSING_RIGHT,
     KIND_BITS,
-    LARGE_SET,
     LEAF,
+    LISTED_SET,
     MANY_WAY,
     MAX_DEPTH,
     NO_BRANCH,
     NO_SPLIT,
     PURE,
     SMALL_GAIN,
-    SMALL_SET,
-    SMALL_SET_LIMIT,
     TOO_FEW_ROWS,
     Array,
     Columns,
@@ -58,7 +58,7 @@ def grow(
         task = pending[n_pending]
         record, start, depth, seed = scratch.nodes[task[0]], task[1], task[3], task[4]
         members = scratch.members[start : task[2]]
-        node = summarise(members, rows, rules, scratch)
+        node = summarise(members, rows, rules, root_weight, scratch)
 
         split, stop = Split(-math.inf, -1, 0, 0, False, 0), _GOES_ON
         if node.is_pure:
@@ -87,15 +87,14 @@ def grow(
         if split.n_categories == 0:
             kind = CUT_MISSING_LEFT if split.missing_left else CUT_MISSING_RIGHT
             value = _threshold(columns.values[columns.value_starts[split.column] :], missing_code, split)
-        elif not rules.many_way and missing_code + 1 < SMALL_SET_LIMIT:
-            kind, value = SMALL_SET, _bits_of_set(split, scratch)
-        elif n_routes + 2 + 2 * split.n_categories > len(routes):
+        elif n_routes + 2 + max(2 * split.n_categories, BIT_SET_LIMIT // 32 + 1) > len(routes):
             return n_nodes, OUT_OF_ROOM, root_gain
+        elif not rules.many_way and missing_code < BIT_SET_LIMIT:
+            kind, value = BIT_SET, float(n_routes)
+            n_routes += _write_bits(routes[n_routes:], split, missing_code + 1, scratch)
         else:
-            kind, value = MANY_WAY if rules.many_way else LARGE_SET, float(n_routes)
-            n_routes += _write_route(
-                routes[n_routes:], split, rules.many_way, scratch.categories, scratch.branch_of
-            )
+            kind, value = MANY_WAY if rules.many_way else LISTED_SET, float(n_routes)
+            n_routes += _write_list(routes[n_routes:], split, rules.many_way, scratch)
         record["value"], record["child"], record["test"] = value, n_nodes, split.column << KIND_BITS | kind
 
         if kind == MANY_WAY:
@@ -139,19 +138,22 @@ def _threshold(values: Array, missing_code: int, split: Split) -> float:
 
 
 @inlined
-def _bits_of_set(split: Split, scratch: Scratch) -> float:
-    bits = 0 if split.missing_left else (1 << SMALL_SET_LIMIT) - 1
+def _write_bits(route: Array, split: Split, unseen_code: int, scratch: Scratch) -> int:
+    """Send every category the way of the larger child, then flip those that differ. Returns the length."""
+    rest, n_words = int(not split.missing_left), (unseen_code >> 5) + 1
+    for word in range(n_words):
+        route[word] = -rest
     for category in scratch.categories[: split.n_categories]:
-        bits = bits & ~(1 << category) | (scratch.branch_of[category] << category)
-    return float(bits)
+        route[category >> 5] ^= (scratch.branch_of[category] ^ rest) << (category & 31)
+    return n_words
 
 
-@helper
-def _write_route(route: Array, split: Split, many_way: bool, categories: Array, branch_of: Array) -> int:
+@inlined
+def _write_list(route: Array, split: Split, many_way: bool, scratch: Scratch) -> int:
     """List the categories that do not go the way of unseen ones, then their branches. Returns the length."""
     rest = NO_BRANCH if many_way else int(not split.missing_left)
-    count = 0
-    for category in categories[: split.n_categories]:
+    branch_of, count = scratch.branch_of, 0
+    for category in scratch.categories[: split.n_categories]:
         route[2 + count] = category
         count += branch_of[category] != rest
     for place in range(count):

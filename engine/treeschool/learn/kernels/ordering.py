@@ -1,109 +1,69 @@
 """Put a node's items in the order of one column, by whichever way is fastest for its size."""
 
-from treeschool.learn.kernels.jit import at, helper, inlined
-from treeschool.learn.kernels.records import CODE_SHIFT, ITEM_MASK, Array, Scratch, Summary
+import numpy as np
 
-FEW_KEYS = 24
-MAX_DIGIT_BITS = 11
-N_BUCKETS = 1 << MAX_DIGIT_BITS
+from treeschool.learn.kernels.items import add_item, clear
+from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.records import CODE_SHIFT, Array, Scratch, Summary
+from treeschool.learn.kernels.shortlist import MIN_ITEMS, shortlist
+from treeschool.learn.kernels.sorting import FEW_KEYS, sort_keys
+
 MAX_CELLS = 1 << 15  # a larger histogram would fall out of the processor's cache
 
 
 @inlined
-def order_items(codes: Array, members: Array, node: Summary, scratch: Scratch) -> int:
-    """Fill `scratch.keys` in rising order of code. Returns how many, or 0 if all codes are equal."""
-    keys = scratch.keys
-    lowest, highest = ITEM_MASK, 0
-    for item in range(node.n_items):
-        code = codes[members[item]]
-        lowest, highest = min(lowest, code), max(highest, code)
-        keys[item] = (code << CODE_SHIFT) | item
-    if lowest == highest:
+def order_items(
+    column: Array, members: Array, node: Summary, ordered_below: int, to_beat: float, scratch: Scratch
+) -> int:
+    """Fill `scratch.keys` in rising order of code. Returns how many, or 0 if all codes are equal.
+
+    Where all codes lie below `ordered_below`, cuts that cannot be the best or beat `to_beat` may be left out.
+    """
+    n_items, codes, unsorted = node.n_items, scratch.codes, scratch.spare_keys
+    first, differences, lowest, highest = column[members[0]], 0, 0, 0
+    for item in range(n_items):
+        code = codes[item] = column[members[item]]
+        differences |= code ^ first
+    if differences == 0:
         return 0
-    n_codes = highest - lowest + 1
-    if n_codes * node.n_slots <= min(node.n_items, MAX_CELLS):
-        return _merge_like_items(keys, scratch.items, node.n_items, node.n_slots, lowest, n_codes)
-    sort_keys(keys, node.n_items, lowest, highest, scratch.spare_keys, scratch.buckets)
-    return node.n_items
+
+    if n_items > FEW_KEYS:
+        lowest, highest = _span(codes, n_items)
+        if (highest - lowest + 1) * node.n_slots <= min(n_items, MAX_CELLS):
+            return _merge_like_items(codes, lowest, highest, node, scratch.items, scratch.keys)
+    if n_items >= MIN_ITEMS and node.n_slots == 1 and highest < ordered_below:
+        n_items = shortlist(codes, lowest, highest, to_beat, node, scratch)
+    else:
+        for item in range(n_items):
+            unsorted[item] = (codes[item] << CODE_SHIFT) | item
+    sort_keys(unsorted, scratch.keys, n_items, lowest, highest, scratch.buckets)
+    return n_items
 
 
 @helper
+def _span(codes: Array, count: int) -> tuple[int, int]:
+    lowest = highest = codes[0]
+    for place in range(count):
+        lowest, highest = min(lowest, codes[place]), max(highest, codes[place])
+    return int(np.int64(lowest)), int(np.int64(highest))
+
+
+@inlined
 def _merge_like_items(
-    keys: Array, items: Array, n_items: int, n_slots: int, lowest: int, n_codes: int
+    codes: Array, lowest: int, highest: int, node: Summary, items: Array, keys: Array
 ) -> int:
     """A histogram: items with the same code and slot add up to one, and nothing needs sorting."""
-    cells = items[n_items:]
-    for place in range(n_codes * n_slots):
-        cell = cells[place]
-        cell["slot"], cell["draws"], cell["weight"], cell["amount"] = 0, 0, 0.0, 0.0
+    n_items, n_slots = node.n_items, node.n_slots
+    cells = items[n_items : n_items + (highest - lowest + 1) * n_slots]
+    clear(cells)
     for place in range(n_items):
         item = items[place]
-        cell = cells[at(((keys[place] >> CODE_SHIFT) - lowest) * n_slots + item["slot"])]
-        cell["draws"] += item["draws"]
-        cell["weight"] += item["weight"]
-        cell["amount"] += item["amount"]
-    n_keys, slot, code = 0, 0, lowest
-    for place in range(n_codes * n_slots):
-        cells[place]["slot"] = slot
-        keys[at(n_keys)] = (code << CODE_SHIFT) | (n_items + place)
-        n_keys += cells[place]["draws"] > 0  # the next key overwrites an empty cell's
-        is_last_slot = slot + 1 == n_slots
-        code += is_last_slot
-        slot = 0 if is_last_slot else slot + 1
+        add_item(cells[at((codes[place] - lowest) * n_slots + item["slot"])], item, node)
+    n_keys, place = 0, 0
+    for code in range(lowest, highest + 1):
+        for slot in range(n_slots):
+            cells[at(place)]["slot"] = slot
+            keys[at(n_keys)] = (code << CODE_SHIFT) | (n_items + place)
+            n_keys += cells[at(place)]["weight"] > 0  # the next key overwrites an empty cell's
+            place += 1
     return n_keys
-
-
-@helper
-def sort_keys(keys: Array, n_keys: int, lowest: int, highest: int, spare: Array, buckets: Array) -> None:
-    """Sort keys whose codes lie in `lowest..highest`, with no branch that depends on them."""
-    if n_keys <= FEW_KEYS:
-        for place in range(n_keys):
-            smaller = 0
-            for other in range(n_keys):
-                smaller += keys[other] < keys[place]
-            spare[at(smaller)] = keys[place]
-        _copy(spare, keys, n_keys)
-        return
-    n_bits = _bit_length(highest - lowest)
-    widest = min(_bit_length(n_keys), MAX_DIGIT_BITS)
-    n_passes = (n_bits + widest - 1) // widest
-    width = (n_bits + n_passes - 1) // n_passes
-    source, sorted_ = keys, spare
-    for turn in range(n_passes):
-        _sort_by_digit(source, sorted_, n_keys, lowest, turn * width, buckets[: 1 << width])
-        source, sorted_ = sorted_, source
-    if n_passes % 2:
-        _copy(spare, keys, n_keys)
-
-
-@inlined
-def _sort_by_digit(
-    source: Array, sorted_: Array, n_keys: int, lowest: int, shift: int, buckets: Array
-) -> None:
-    """One pass of a radix sort: count the keys with each digit, then deal them out."""
-    offset, shift, mask = lowest << CODE_SHIFT, shift + CODE_SHIFT, len(buckets) - 1
-    for digit in range(len(buckets)):
-        buckets[digit] = 0
-    for place in range(n_keys):
-        buckets[at((source[place] - offset) >> shift & mask)] += 1
-    before = 0
-    for digit in range(len(buckets)):
-        buckets[digit], before = before, before + buckets[digit]
-    for place in range(n_keys):
-        digit = at((source[place] - offset) >> shift & mask)
-        sorted_[buckets[digit]] = source[place]
-        buckets[digit] += 1
-
-
-@inlined
-def _copy(source: Array, copy: Array, count: int) -> None:
-    for place in range(count):
-        copy[place] = source[place]
-
-
-@inlined
-def _bit_length(number: int) -> int:
-    length = 0
-    while number >> length:
-        length += 1
-    return length

@@ -21,12 +21,12 @@ KIND_MASK = (1 << KIND_BITS) - 1
 # Kinds of node, and what `value` holds for each.
 CUT_MISSING_LEFT = 0  # the threshold
 CUT_MISSING_RIGHT = 1
-SMALL_SET = 2  # a whole number whose bit i is set when category i goes right
-LEAF = 3  # the answer for the first target; `child` holds the reason to stop
-LARGE_SET = 4  # the start of [count, branch for the rest, categories..., their branches...] in `routes`
-MANY_WAY = 5  # the same, where the rest have NO_BRANCH
+LEAF = 2  # the answer for the first target; `child` holds the reason to stop
+BIT_SET = 3  # where its bits start in `routes`: bit i is set when category i goes right
+LISTED_SET = 4  # where [count, branch for the rest, categories..., their branches...] starts in `routes`
+MANY_WAY = 5  # the same, and the rest have NO_BRANCH
 
-SMALL_SET_LIMIT = 53  # the bits that a float64 holds exactly
+BIT_SET_LIMIT = 2048  # for more categories than this, a list of those at the node is smaller
 NO_BRANCH = -1
 
 # Reasons to stop.
@@ -67,6 +67,7 @@ class Rules(NamedTuple):
     min_gain: float
     max_features: int
     shuffle: bool  # offer the columns in random order
+    min_weight: float = 0.0  # the least that a leaf may weigh, as a share of the root
 
 
 class Scratch(NamedTuple):
@@ -75,9 +76,11 @@ class Scratch(NamedTuple):
     members: Array  # row numbers, once for each target; a node is a slice of these
     spare_members: Array
     items: Array  # the node's items, and after them the cells of a histogram
+    codes: Array  # the items' codes in one column
     keys: Array
     spare_keys: Array
     buckets: Array  # counters for sorting
+    swings: Array  # Σ |amount| for each stretch of a column
     totals: Array  # the node's sum in each slot
     left: Array  # the same for the rows left of a cut
     class_weight: Array
@@ -92,7 +95,7 @@ class Scratch(NamedTuple):
     pending: Array  # nodes still to grow
     nodes: Array
     n_log_n: Array
-    trace: Array  # unless empty, receives the gain of the cut after every code
+    trace: Array  # unless empty, receives the gain of the cut after every code, and no cut is made
 
 
 class Summary(NamedTuple):
@@ -101,7 +104,8 @@ class Summary(NamedTuple):
     n_items: int
     n_slots: int
     draws: int
-    min_draws: int  # the fewest that a child may have
+    min_draws: int  # the fewest that a child may have, or 0 for any
+    min_weight: float
     weight: float
     terms: float  # Σ term(total) over the slots
     purity: float

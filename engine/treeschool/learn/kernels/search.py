@@ -4,7 +4,7 @@ import math
 
 from treeschool.learn.kernels.chance import draw_column
 from treeschool.learn.kernels.jit import at, helper, inlined
-from treeschool.learn.kernels.ordering import order_items, sort_keys
+from treeschool.learn.kernels.ordering import order_items
 from treeschool.learn.kernels.records import (
     CODE_SHIFT,
     GAIN_RATIO,
@@ -16,6 +16,7 @@ from treeschool.learn.kernels.records import (
     Split,
     Summary,
 )
+from treeschool.learn.kernels.sorting import sort_keys
 from treeschool.learn.kernels.split import best_cut, score_branches
 
 MAX_ORDERINGS = 8  # with more classes than this, categories are ordered by the commonest ones only
@@ -35,7 +36,10 @@ def best_split(
         scratch.swaps[turn] = draw_column(offered, turn, seed) if rules.shuffle else turn
         column = offered[turn]
         turn += 1
-        keys = scratch.keys[: order_items(columns.codes[column], members, node, scratch)]
+        needs_every_cut = columns.is_category[column] or len(scratch.trace) > 0
+        ordered_below = 0 if needs_every_cut else columns.missing_code[column]
+        n_keys = order_items(columns.codes[column], members, node, ordered_below, best.gain, scratch)
+        keys = scratch.keys[:n_keys]
         if len(keys) == 0:
             continue
         if not columns.is_category[column]:
@@ -173,6 +177,6 @@ def _line_up(keys: Array, n_groups: int, slot: int, scratch: Scratch) -> bool:
         return False
     for group in range(n_groups):
         step = int((means[group] - lowest) / (highest - lowest) * _MEAN_STEPS + 0.5)
-        scratch.group_keys[group] = (step << CODE_SHIFT) | group
-    sort_keys(scratch.group_keys, n_groups, 0, _MEAN_STEPS, scratch.spare_keys, scratch.buckets)
+        scratch.spare_keys[group] = (step << CODE_SHIFT) | group
+    sort_keys(scratch.spare_keys, scratch.group_keys, n_groups, 0, _MEAN_STEPS, scratch.buckets)
     return True

@@ -12,6 +12,7 @@ cut changes a single term of the Σ, so each further cut costs a few operations.
 
 import math
 
+from treeschool.learn.kernels.items import is_allowed
 from treeschool.learn.kernels.jit import at, helper, inlined
 from treeschool.learn.kernels.records import CODE_SHIFT, GAIN_RATIO, GINI, ITEM_MASK, Array, Scratch, Summary
 
@@ -63,7 +64,7 @@ def score_branches(keys: Array, node: Summary, criterion: int, scratch: Scratch)
             draws += item["draws"]
             weight += item["weight"]
             end += 1
-        if draws < node.min_draws:
+        if not is_allowed(draws, weight, node):
             return -math.inf
         for place in range(start, end):
             slot = items[keys[place] & ITEM_MASK]["slot"]
@@ -107,16 +108,15 @@ def _scan(
         size_terms = term(left_weight, criterion, n_log_n) + term(right_weight, criterion, n_log_n)
         gain = _gain(purities, size_terms, node, criterion, n_log_n)
 
-        code = keys[place] >> CODE_SHIFT
-        is_cut = code != keys[place + 1] >> CODE_SHIFT
-        if is_cut & ((gain > to_beat) | (len(scratch.trace) > 0)):
-            if min(left_draws, node.draws - left_draws) < node.min_draws:
+        if gain > to_beat:
+            code = keys[place] >> CODE_SHIFT
+            if code == keys[place + 1] >> CODE_SHIFT or not is_allowed(left_draws, left_weight, node):
                 continue
-            if code < len(scratch.trace):
+            if code < len(scratch.trace):  # a lesson wants every cut, so none raises the bar
                 scratch.trace[code] = max(scratch.trace[code], gain)
-            if gain > to_beat:
-                best_gain, best_place, best_weight = gain, place, left_weight
-                to_beat = gain + node.tolerance  # so the lowest cut wins a tie
+                continue
+            best_gain, best_place, best_weight = gain, place, left_weight
+            to_beat = gain + node.tolerance  # so the lowest cut wins a tie
     return best_gain, best_place, best_weight
 
 

@@ -8,47 +8,39 @@ from treeschool.learn.kernels.split import purity, term
 
 
 @inlined
-def summarise(members: Array, rows: Rows, rules: Rules, scratch: Scratch) -> Summary:
+def summarise(members: Array, rows: Rows, rules: Rules, root_weight: float, scratch: Scratch) -> Summary:
     """Fill `scratch.items` and `scratch.totals` for the node that holds `members`."""
-    n_items, n_targets = len(members), rows.y.shape[1]
-    draws, weight = 0, 0.0
-    for target in range(n_targets):
-        for place in range(target, n_items, n_targets):
-            item, row = scratch.items[at(place)], members[at(place)]
-            item["draws"], item["weight"] = rows.draws[row], rows.weights[row]
-            item["slot"], item["amount"] = target, rows.y[row, target]
-            draws += item["draws"]
-            weight += item["weight"]
+    n_items, n_targets, criterion = len(members), rows.y.shape[1], rules.criterion
+    # Gini of two classes is twice the variance of a 0/1 label, and that needs only one sum.
+    as_zero_one = criterion == GINI and n_targets == 1 and rows.class_starts[1] == 2
 
-    # With several targets each row has been counted once for each, which makes the gain their mean.
-    items, per_unit = scratch.items[:n_items], n_targets / weight
-    if rules.criterion == SQUARED_ERROR:
-        n_slots = n_targets
-        answer, is_pure, pure_purity = _centre_numbers(items, weight / n_targets, rows.scales, scratch.totals)
+    # With several targets each row is counted once for each, which makes the gain their mean.
+    if criterion == SQUARED_ERROR or as_zero_one:
+        draws, weight, answer, is_pure, pure_purity = _sum_numbers(members, rows, scratch)
+        n_slots, per_unit = n_targets, n_targets / weight
+        if as_zero_one:
+            answer, per_unit = 1.0 if answer > 0.5 + TIE / 4 else 0.0, 2 / weight
     else:
-        n_slots, answer = _count_classes(items, rows.class_starts, scratch)
-        is_pure, pure_purity = n_slots == n_targets, weight / n_targets
-        if rules.criterion < GINI:
+        draws, weight, answer, n_slots = _count_classes(members, rows, scratch)
+        is_pure = n_slots == n_targets
+        if criterion == GINI:
+            per_unit, pure_purity = n_targets / weight, weight / n_targets
+        else:
             per_unit, pure_purity = 1 / weight, -weight * math.log2(n_targets)
-        elif n_slots == 2 and n_targets == 1:
-            # Gini of two classes is twice the variance of a 0/1 label, and that needs only one sum.
-            for item in items:
-                item["amount"] *= 1 - item["slot"]
-                item["slot"] = 0
-            n_slots, per_unit, pure_purity = 1, 2 / weight, scratch.totals[0]
 
     terms = 0.0
     for slot in range(n_slots):
-        terms += term(scratch.totals[slot], rules.criterion, scratch.n_log_n)
-    own_purity = purity(terms, weight, rules.criterion, scratch.n_log_n)
+        terms += term(scratch.totals[slot], criterion, scratch.n_log_n)
+    own_purity = purity(terms, weight, criterion, scratch.n_log_n)
     impurity = (pure_purity - own_purity) * per_unit
-    tolerance = TIE * impurity if rules.criterion == SQUARED_ERROR else TIE
-    min_draws = rules.min_leaf * n_targets
+    tolerance = TIE * impurity if criterion == SQUARED_ERROR else TIE
+    min_draws = rules.min_leaf * n_targets if rules.min_leaf > 1 else 0
     return Summary(
         n_items,
         n_slots,
         draws,
         min_draws,
+        rules.min_weight * root_weight * (1 - TIE),
         weight,
         terms,
         own_purity,
@@ -61,48 +53,78 @@ def summarise(members: Array, rows: Rows, rules: Rules, scratch: Scratch) -> Sum
 
 
 @inlined
-def _count_classes(items: Array, class_starts: Array, scratch: Scratch) -> tuple[int, float]:
-    """Give a slot to each class that is present. Returns how many, and the first target's majority."""
-    class_weight, slot_of = scratch.class_weight, scratch.slot_of
-    for item in items:
-        item["slot"] = class_starts[item["slot"]] + int(item["amount"])
-        item["amount"] = item["weight"]
-        class_weight[item["slot"]] += item["weight"]
+def _count_classes(members: Array, rows: Rows, scratch: Scratch) -> tuple[int, float, float, int]:
+    """Give a slot to each class that is present.
+
+    Returns the draws, the weight, the first target's majority and the number of slots.
+    """
+    items, class_weight, slot_of = scratch.items, scratch.class_weight, scratch.slot_of
+    n_targets, draws, weight = rows.y.shape[1], 0, 0.0
+    for target in range(n_targets):
+        first_class, place = rows.class_starts[target], target
+        while place < len(members):
+            item, row = items[at(place)], members[at(place)]
+            label, row_draws, row_weight = (
+                at(first_class + int(rows.y[row, target])),
+                rows.draws[row],
+                rows.weights[row],
+            )
+            item["slot"], item["draws"], item["weight"], item["amount"] = (
+                label,
+                row_draws,
+                row_weight,
+                row_weight,
+            )
+            class_weight[label] += row_weight
+            draws += row_draws
+            place += n_targets
     n_slots, majority, to_beat = 0, 0, 0.0
-    for label in range(len(class_weight)):
-        if class_weight[label] > to_beat and label < class_starts[1]:
+    for label in range(rows.class_starts[1]):
+        if class_weight[label] > to_beat:
             majority, to_beat = label, class_weight[label] * (1 + TIE)
+    for label in range(len(class_weight)):
+        weight += class_weight[label]
         slot_of[label] = n_slots
         scratch.totals[at(n_slots)] = class_weight[label]
         n_slots += class_weight[label] > 0
         class_weight[label] = 0.0
-    for item in items:
-        item["slot"] = slot_of[item["slot"]]
-    return n_slots, float(majority)
+    if 1 < n_slots < len(class_weight):
+        for place in range(len(members)):
+            items[place]["slot"] = slot_of[items[place]["slot"]]
+    return draws, weight, float(majority), n_slots
 
 
 @inlined
-def _centre_numbers(items: Array, weight: float, scales: Array, totals: Array) -> tuple[float, bool, float]:
+def _sum_numbers(members: Array, rows: Rows, scratch: Scratch) -> tuple[int, float, float, bool, float]:
     """Measure each value from the node's mean, so that large values lose no precision.
 
-    Returns the first target's mean, whether all rows agree, and the purity of a perfect split.
+    Returns the draws, the weight, the first target's mean, whether all rows agree, and the purity of a
+    perfect split.
     """
-    n_targets = len(scales)
-    answer, is_pure, squares = 0.0, True, 0.0
+    items, n_targets = scratch.items, rows.y.shape[1]
+    draws, weight, answer, is_pure, squares = 0, 0.0, 0.0, True, 0.0
     for target in range(n_targets):
-        first, shift, total = items[target]["amount"], 0.0, 0.0
-        for place in range(target, len(items), n_targets):
+        first, weight, total, place = rows.y[members[0], target], 0.0, 0.0, target
+        while place < len(members):
+            item, row = items[at(place)], members[at(place)]
+            offset, row_draws, row_weight = rows.y[row, target] - first, rows.draws[row], rows.weights[row]
+            item["slot"], item["draws"], item["weight"], item["amount"] = (
+                target,
+                row_draws,
+                row_weight,
+                offset,
+            )
+            draws, weight, total = draws + row_draws, weight + row_weight, total + row_weight * offset
+            is_pure &= offset == 0
+            place += n_targets
+        mean_offset, scale, total, place = total / weight, rows.scales[target], 0.0, target
+        while place < len(members):
             item = items[at(place)]
-            shift += item["weight"] * (item["amount"] - first)
-            is_pure &= item["amount"] == first
-        mean, scale = first + shift / weight, scales[target]
-        for place in range(target, len(items), n_targets):
-            item = items[at(place)]
-            distance = (item["amount"] - mean) * scale
-            item["amount"] = item["weight"] * distance
-            total += item["amount"]
-            squares += item["amount"] * distance
-        totals[target] = total
+            distance = (item["amount"] - mean_offset) * scale
+            amount = item["amount"] = item["weight"] * distance
+            total, squares = total + amount, squares + amount * distance
+            place += n_targets
+        scratch.totals[target] = total
         if target == 0:
-            answer = mean
-    return answer, is_pure, squares / n_targets
+            answer = first + mean_offset
+    return draws, weight * n_targets, answer, is_pure, squares / n_targets

@@ -4,13 +4,13 @@ import numpy as np
 
 from treeschool.learn.kernels.jit import at, helper, inlined, kernel
 from treeschool.learn.kernels.records import (
+    BIT_SET,
     CUT_MISSING_RIGHT,
     KIND_BITS,
     KIND_MASK,
     LEAF,
     MANY_WAY,
     NO_BRANCH,
-    SMALL_SET,
     Array,
 )
 
@@ -31,50 +31,58 @@ def _look_up(routes: Array, start: int, category: int) -> int:
 
 
 @inlined
-def _branch_taken(kind: int, value: float, cell: float) -> int:
-    """The side that a cell takes at a cut or a small set. Both answers cost less than guessing which."""
-    past_cut = (cell > value) | ((cell != cell) & (kind == CUT_MISSING_RIGHT))
-    in_set = (np.int64(value) >> (np.int64(cell) & 63)) & 1
-    return int(in_set if kind == SMALL_SET else past_cut)
+def _bit(routes: Array, start: float, category: float, is_set: bool) -> int:
+    """A category's bit, or 0 if the node is no bit set. That costs less than guessing whether it is."""
+    code = np.int64(category)
+    word = at((np.int64(start) + (code >> 5)) * is_set)
+    return int((routes[min(word, at(len(routes) - 1))] >> (code & 31)) & is_set)
+
+
+@inlined
+def _walk(
+    nodes: Array, routes: Array, has_sets: bool, X: Array, rows: Array, places: Array, reached: Array
+) -> None:
+    n_walking = len(rows)
+    while n_walking:
+        n_before, n_walking = n_walking, 0
+        for turn in range(n_before):
+            row, place = rows[turn], places[turn]
+            reached[row] = place
+            node = nodes[place]
+            value, kind, cell = node["value"], node["test"] & KIND_MASK, X[row, at(node["test"] >> KIND_BITS)]
+            branch = int((cell > value) | ((cell != cell) & (kind == CUT_MISSING_RIGHT)))
+            goes_on = kind != LEAF
+            if has_sets:
+                branch = (branch & (kind < LEAF)) | _bit(routes, value, cell, kind == BIT_SET)
+                if kind > BIT_SET:
+                    branch = _look_up(routes, int(value), int(cell))
+                    goes_on = branch != NO_BRANCH
+            rows[at(n_walking)], places[at(n_walking)] = row, node["child"] + branch
+            n_walking += goes_on  # the next row overwrites one that has stopped
 
 
 @helper
-def walk(nodes: Array, routes: Array, X: Array, rows: Array, reached: Array, walking: Array) -> None:
-    """Take each of `rows` from its node in `reached` to where it stops.
+def walk(nodes: Array, routes: Array, X: Array, rows: Array, places: Array, reached: Array) -> None:
+    """Take `rows` from the nodes in `places` to where they stop, and note that in `reached`. Both are used up.
 
     Every row takes one step before any takes the next. One row's steps must wait for each other,
     but those of different rows overlap in the processor.
     """
-    n_walking = 0
-    for place in range(len(rows)):
-        walking[at(n_walking)] = place
-        n_walking += nodes[reached[place]]["test"] != LEAF
-    while n_walking:
-        n_before, n_walking = n_walking, 0
-        for turn in range(n_before):
-            place = walking[turn]
-            node = nodes[reached[place]]
-            kind, cell = node["test"] & KIND_MASK, X[rows[place], at(node["test"] >> KIND_BITS)]
-            if kind < LEAF:
-                branch = _branch_taken(kind, node["value"], cell)
-            else:
-                branch = _look_up(routes, int(node["value"]), int(cell))
-                if branch == NO_BRANCH:
-                    continue
-            child = reached[place] = at(node["child"] + branch)
-            walking[at(n_walking)] = place
-            n_walking += nodes[child]["test"] != LEAF
+    if len(routes):
+        _walk(nodes, routes, True, X, rows, places, reached)
+    else:
+        _walk(nodes, routes, False, X, rows, places, reached)
 
 
 @kernel
 def find_stops(nodes: Array, routes: Array, X: Array, reached: Array) -> None:
     """Note in `reached` the node where each row of `X` stops."""
-    rows, walking = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
+    rows, places = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
     for start in range(0, len(X), BLOCK):
         count = min(BLOCK, len(X) - start)
-        for place in range(count):
-            rows[place], reached[start + place] = start + place, 0
-        walk(nodes, routes, X, rows[:count], reached[start:], walking)
+        for row in range(count):
+            rows[row], places[row] = row, 0
+        walk(nodes, routes, X[start:], rows[:count], places, reached[start:])
 
 
 @kernel
@@ -91,31 +99,29 @@ def poll(
 ) -> None:
     """Add up what many trees say about each row.
 
-    `starts` has each tree's first node, first route and first total; `says` its weight. A node's row of
+    `starts` has each tree's first node, first route and first total, and one row more; `says` its weight. A node's row of
     `answers` is added to the totals, or with `as_votes` names the totals to add to. Rows begin at the
     root, unless `entries` (trees × rows) gives them another node or ABSTAIN.
     """
-    rows, reached, walking = (
-        np.empty(BLOCK, np.uint32),
-        np.empty(BLOCK, np.uint32),
-        np.empty(BLOCK, np.uint32),
-    )
+    rows, places = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
+    asked, reached = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
     for tree in range(len(says)):
         first_node, first_route, first_total = starts[tree, 0], starts[tree, 1], starts[tree, 2]
+        own_routes, say = routes[first_route : starts[tree + 1, 1]], says[tree]
         for start in range(0, len(X), BLOCK):
             count = 0
-            for row in range(start, min(start + BLOCK, len(X))):
-                entry = entries[tree, at(row)] if len(entries) else 0
-                rows[at(count)], reached[at(count)] = row, max(entry, 0)
+            for row in range(min(BLOCK, len(X) - start)):
+                entry = entries[tree, at(start + row)] if len(entries) else 0
+                asked[at(count)], rows[at(count)], places[at(count)] = row, row, entry
                 count += entry != ABSTAIN
-            walk(nodes[first_node:], routes[first_route:], X, rows[:count], reached, walking)
+            walk(nodes[first_node:], own_routes, X[start:], rows[:count], places, reached)
             for output in range(answers.shape[1]):
-                for place in range(count):
-                    answer = answers[at(first_node + reached[place]), output]
+                for turn in range(count):
+                    answer = answers[at(first_node + reached[asked[turn]]), output]
                     if as_votes:
-                        totals[rows[place], at(int(answer))] += says[tree]
+                        totals[at(start + asked[turn]), at(int(answer))] += say
                     else:
-                        totals[rows[place], at(first_total + output)] += says[tree] * answer
+                        totals[at(start + asked[turn]), at(first_total + output)] += say * answer
 
 
 @kernel

@@ -1,0 +1,57 @@
+"""Sort keys without a branch that depends on them: a processor guesses those wrong half the time."""
+
+from numba.cpython.unsafe.numbers import leading_zeros
+
+from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.records import CODE_SHIFT, Array
+
+FEW_KEYS = 24
+MAX_DIGIT_BITS = 11
+N_BUCKETS = 1 << MAX_DIGIT_BITS
+
+
+@inlined
+def sort_keys(unsorted: Array, keys: Array, n_keys: int, lowest: int, highest: int, buckets: Array) -> None:
+    """Sort from `unsorted`, which is used up, into `keys`. Their codes lie in `lowest..highest`."""
+    if n_keys > FEW_KEYS:
+        _radix_sort(unsorted, keys, n_keys, lowest, highest, buckets)
+        return
+    for place in range(n_keys):
+        smaller = 0
+        for other in range(n_keys):
+            smaller += unsorted[other] < unsorted[place]
+        keys[at(smaller)] = unsorted[place]
+
+
+@helper
+def _radix_sort(unsorted: Array, keys: Array, n_keys: int, lowest: int, highest: int, buckets: Array) -> None:
+    """For each digit from the last to the first: count the keys that have it, then deal them out."""
+    n_bits = bit_length(highest - lowest)
+    widest = min(bit_length(n_keys), MAX_DIGIT_BITS)
+    n_passes = (n_bits + widest - 1) // widest
+    width = (n_bits + n_passes - 1) // n_passes
+    offset, mask = lowest << CODE_SHIFT, (1 << width) - 1
+    source, dealt = unsorted, keys
+    for turn in range(n_passes):
+        shift = CODE_SHIFT + turn * width
+        for digit in range(mask + 1):
+            buckets[digit] = 0
+        for place in range(n_keys):
+            buckets[at((source[place] - offset) >> shift & mask)] += 1
+        before = 0
+        for digit in range(mask + 1):
+            buckets[digit], before = before, before + buckets[digit]
+        for place in range(n_keys):
+            key = source[place]
+            digit = at((key - offset) >> shift & mask)
+            position = buckets[digit]
+            dealt[position], buckets[digit] = key, position + 1
+        source, dealt = dealt, source
+    if n_passes % 2 == 0:
+        for place in range(n_keys):
+            keys[place] = unsorted[place]
+
+
+@inlined
+def bit_length(number: int) -> int:
+    return int(64 - leading_zeros(number))
