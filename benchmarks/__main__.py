@@ -1,0 +1,12 @@
+"""`python -m benchmarks [NAME ...]` runs the named benchmarks, or all, and prints Markdown tables."""
+
+import importlib
+import sys
+
+NAMES = ("forests", "learners", "scale", "accuracy", "verdict", "exercises", "start", "clicks", "crowd")
+
+if __name__ == "__main__":
+    if unknown := [name for name in sys.argv[1:] if name not in NAMES]:
+        sys.exit(f"There is no benchmark {unknown[0]}; choose from {', '.join(NAMES)}.")
+    for name in sys.argv[1:] or NAMES:
+        importlib.import_module(f"benchmarks.{name}").main()
