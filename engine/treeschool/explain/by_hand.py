@@ -1,0 +1,99 @@
+"""A tree grown by a person's choices, and whether any choices beat ID3's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from treeschool.data.encode import Dataset
+from treeschool.explain.nodes import TreeView
+from treeschool.explain.steps import step_at
+from treeschool.learn.fit import finish, split_leaf, unsplit
+from treeschool.learn.tree import Tree
+
+_MOST_OPENINGS = 12
+# The exact search visits at most one group of rows for each way to answer some of the questions.
+_SEARCHED_ROWS, _SEARCHED_COLUMNS, _SEARCHED_GROUPS = 64, 12, 20_000
+
+Move = tuple[int, int]  # a leaf, and the place of the column that splits it
+FINISH: Move = (-1, -1)  # hands the rest over to ID3
+
+
+@dataclass(frozen=True, eq=False)
+class HandTree:
+    view: TreeView
+    moves: tuple[Move, ...]  # those that could be made
+    open_leaves: tuple[int, ...]  # mixed leaves that some column can still split, left to right
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A first question, and the size of the tree when ID3 does the rest."""
+
+    column: str
+    gain: float
+    n_leaves: int
+
+
+def grow_by_hand(id3: Tree, moves: Iterable[Move]) -> HandTree:
+    """Replay `moves` from the root of `id3`, up to the first that the table does not allow."""
+    tree = unsplit(id3)
+    made: list[Move] = []
+    for leaf, column in moves:
+        if (leaf, column) == FINISH:
+            return HandTree(TreeView(finish(tree)), (*made, FINISH), ())
+        if not (0 <= leaf < tree.n_nodes and 0 <= column < len(tree.dataset.columns)):
+            break
+        grown = split_leaf(tree, leaf, column)
+        if grown.n_nodes == tree.n_nodes:
+            break
+        tree = grown
+        made.append((leaf, column))
+    mixed = np.flatnonzero(tree.is_leaf & (tree.tally.impurity > 0)).tolist()
+    separable = [leaf for leaf in mixed if np.ptp(tree.dataset.codes[:, tree.rows_at(leaf)], axis=1).any()]
+    return HandTree(TreeView(tree), tuple(made), tuple(sorted(separable, key=lambda leaf: tree.turns[leaf])))
+
+
+def rows_right(tree: Tree) -> int:
+    """How many training rows a tree of one class target gets right."""
+    return round(float(tree.tally.sums[tree.is_leaf].max(axis=1).sum()))
+
+
+def openings(id3: Tree) -> tuple[Opening, ...]:
+    """The columns with the highest gain at the root, in that order, each followed to the end."""
+    root, place = unsplit(id3), id3.dataset.column_place
+    return tuple(
+        Opening(first.column, first.gain, finish(split_leaf(root, 0, place(first.column))).n_leaves)
+        for first in step_at(TreeView(id3)).candidates[:_MOST_OPENINGS]
+    )
+
+
+def fewest_leaves(dataset: Dataset) -> int | None:
+    """The size of the smallest finished tree, by trying them all.
+
+    None unless the table is small and holds only categories: the general problem is NP-hard.
+    """
+    small = dataset.n_rows <= _SEARCHED_ROWS and len(dataset.columns) <= _SEARCHED_COLUMNS
+    if not small or any(column.kind != "category" for column in dataset.columns):
+        return None
+    classes, questions = _row_sets(dataset.y[:, 0]), [_row_sets(codes) for codes in dataset.codes]
+
+    @cache
+    def fewest(rows: int) -> int:
+        if fewest.cache_info().currsize > _SEARCHED_GROUPS:
+            raise OverflowError
+        if any(rows & same == rows for same in classes):
+            return 1
+        splits = [[rows & answer for answer in answers if rows & answer] for answers in questions]
+        return min((sum(map(fewest, groups)) for groups in splits if len(groups) > 1), default=1)
+
+    try:
+        return fewest((1 << dataset.n_rows) - 1)
+    except OverflowError:
+        return None
+
+
+def _row_sets(cells: np.ndarray) -> list[int]:
+    """For each distinct cell, the rows that hold it, as the bits of a number."""
+    return [sum(1 << row for row in np.flatnonzero(cells == cell).tolist()) for cell in np.unique(cells)]

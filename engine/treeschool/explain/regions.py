@@ -1,0 +1,120 @@
+"""A tree on one or two numbers, seen as the boxes into which it cuts them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeschool.data.encode import Column, Dataset, Floats, Indices, encode
+from treeschool.data.problem import Problem
+from treeschool.data.wording import named
+from treeschool.errors import TreeschoolError
+from treeschool.explain.conditions import threshold_text
+from treeschool.explain.nodes import TreeView
+from treeschool.explain.steps import step_at
+from treeschool.explain.subsets import random_rows
+from treeschool.learn.fit import fit_tree
+from treeschool.learn.settings import TreeSettings
+from treeschool.learn.tree import Tree
+
+MOST_POINTS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The rows that a scatter plot shows."""
+
+    rows: Indices
+    cells: Floats  # rows × columns
+    y: Floats
+    low: Floats  # each column's range, over every row that could be shown
+    high: Floats
+
+
+@dataclass(frozen=True)
+class SecondCut:
+    """A column that is cut again below a cut through itself."""
+
+    column: str
+    first: str
+    second: str
+    depth: int  # from which a tree has both
+    gain: float  # of the second cut, within its node
+
+
+def cuttable_columns(dataset: Dataset) -> tuple[str, ...]:
+    """The numbers and dates that can be cut and drawn, from the highest gain at the root down."""
+    drawable = {column.name for column in dataset.columns if _is_drawable(column)}
+    if not drawable:
+        return ()
+    stump = TreeView(fit_tree(dataset, TreeSettings(many_way=True, max_depth=1)))
+    return tuple(first.column for first in step_at(stump).candidates if first.column in drawable)
+
+
+def narrowed(
+    problem: Problem, columns: Sequence[str], target: str | None = None, *, keep_gaps: bool = False
+) -> Dataset:
+    """The problem with only these columns and one target, and by default only rows that can be drawn."""
+    X, y = problem.X[list(columns)], problem.y[[problem.y.columns[0] if target is None else target]]
+    dataset = encode(X, y, problem.task)
+    drawable = np.flatnonzero(np.isfinite(dataset.matrix()).all(axis=1))
+    if keep_gaps or len(drawable) == dataset.n_rows:
+        return dataset
+    if not len(drawable):
+        raise TreeschoolError(f"No row has a value for both {named(columns)}; choose another pair.")
+    return encode(X.take(drawable), y.take(drawable), problem.task)
+
+
+def fits_on_paper(dataset: Dataset) -> bool:
+    """Whether a picture can show every column: a number beside a numeric target, or two beside classes."""
+    few = len(dataset.columns) <= (2 if dataset.task == "classes" else 1)
+    return few and all(map(_is_drawable, dataset.columns)) and not any(dataset.has_gaps)
+
+
+def points_of(dataset: Dataset) -> Points:
+    cells = dataset.matrix()
+    drawable = np.flatnonzero(np.isfinite(cells).all(axis=1))
+    rows = drawable[random_rows(len(drawable), MOST_POINTS)]
+    return Points(rows, cells[rows], dataset.y[rows, 0], cells[drawable].min(0), cells[drawable].max(0))
+
+
+def boxes(tree: Tree, low: Floats, high: Floats) -> Floats:
+    """For each node and column, the two ends of the node's part of the range from `low` to `high`."""
+    bounds = np.empty((tree.n_nodes, len(low), 2))
+    bounds[0] = np.column_stack([low, high])
+    for node in np.flatnonzero(~tree.is_leaf).tolist():
+        (left, right), column = tree.children(node), tree.columns[node]
+        bounds[[left, right]] = bounds[node]
+        threshold = np.clip(tree.shape.nodes["value"][node], *bounds[node, column])
+        bounds[left, column, 1] = bounds[right, column, 0] = threshold
+    return bounds
+
+
+def cuts_by_column(tree: Tree) -> dict[str, int]:
+    counts = np.bincount(tree.columns[~tree.is_leaf], minlength=len(tree.dataset.columns))
+    return dict(zip(tree.dataset.names, counts.tolist(), strict=True))
+
+
+def has_cut_within_a_class(tree: Tree) -> bool:
+    """Whether one of the deepest cuts has the same prediction on both sides."""
+    lefts = tree.shape.nodes["child"][~tree.is_leaf & (tree.depths == tree.depth - 1)]
+    answers = tree.node_answers[:, 0]
+    return bool((answers[lefts] == answers[lefts + 1]).any())
+
+
+def second_cut(tree: Tree) -> SecondCut | None:
+    """The highest such cut in a tree of numbers; of equally high ones, the one that helps most."""
+    thresholds = tree.shape.nodes["value"]
+    cuts = np.flatnonzero(~tree.is_leaf & np.isfinite(thresholds))
+    for node in cuts[np.lexsort((-tree.decreases[cuts], tree.depths[cuts]))].tolist():
+        for above in tree.path_to(node)[:-1]:
+            if tree.columns[above] == tree.columns[node] and np.isfinite(thresholds[above]):
+                column = tree.dataset.columns[tree.columns[node]]
+                first, second = (threshold_text(column, thresholds[n], short=True) for n in (above, node))
+                gain = tree.decreases[node] * tree.tally.weight[0] / tree.tally.weight[node]
+                return SecondCut(column.name, first, second, int(tree.depths[node]) + 1, float(gain))
+    return None
+
+
+def _is_drawable(column: Column) -> bool:
+    return column.kind != "category" and np.isfinite(column.values).sum() > 1

@@ -1,0 +1,74 @@
+"""What becomes of an ID3 tree when one row is taken from its table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeschool.explain.nodes import Node, TreeView, answer_text
+from treeschool.explain.subsets import random_rows
+from treeschool.learn.fit import fit_tree
+from treeschool.learn.settings import ID3
+from treeschool.learn.tree import Tree
+
+# Each row that is tried costs a whole tree.
+_CELLS_TO_SPEND = 5_000_000
+_FEWEST_TRIED, _MOST_TRIED = 8, 400
+
+
+@dataclass(frozen=True, eq=False)
+class Regrown:
+    view: TreeView
+    change: tuple[Node, Node] | None  # the highest node that parts its rows differently: before and after
+    truth: str  # the dropped row's target
+    answer: str  # what the new tree says about that row
+
+
+@dataclass(frozen=True)
+class Trial:
+    row: int
+    depth: int | None  # of the change, if there is one
+    new_root: str | None  # the column at the root, if it is another than before
+
+
+def without_row(tree: Tree, row: int) -> Regrown:
+    dataset, after = tree.dataset, _regrown(tree, row)
+    view, nodes = TreeView(after), _first_change(tree, after, row)
+    return Regrown(
+        view,
+        (TreeView(tree).node(nodes[0]), view.node(nodes[1])) if nodes else None,
+        answer_text(dataset, dataset.y[row]),
+        answer_text(dataset, after.predict(dataset.matrix(np.array([row])))[0]),
+    )
+
+
+def drop_each_row(tree: Tree) -> tuple[Trial, ...]:
+    """Try every row of a small table, and a random few of a large one."""
+    most = int(np.clip(_CELLS_TO_SPEND // tree.dataset.codes.size, _FEWEST_TRIED, _MOST_TRIED))
+    trials = []
+    for row in random_rows(tree.dataset.n_rows, most).tolist():
+        after = _regrown(tree, row)
+        nodes, root = _first_change(tree, after, row), int(after.columns[0])
+        new_root = tree.dataset.names[root] if root not in (-1, tree.columns[0]) else None
+        trials.append(Trial(row, int(tree.depths[nodes[0]]) if nodes else None, new_root))
+    return tuple(trials)
+
+
+def _regrown(tree: Tree, row: int) -> Tree:
+    return fit_tree(tree.sample.without(np.array([row])), ID3)
+
+
+def _first_change(before: Tree, after: Tree, row: int) -> tuple[int, int] | None:
+    """Equal rows grow equal subtrees, so two such trees can only part ways on the dropped row's path."""
+    path = before.path_to(int(before.apply(before.dataset.matrix(np.array([row])))[0]))
+    twin = 0
+    for node, child in zip(path, [*path[1:], None], strict=True):
+        if before.columns[node] != after.columns[twin]:
+            return node, twin
+        if child is None:
+            break
+        rows = before.rows_at(child)
+        alike = [c for c in after.children(twin) if np.array_equal(after.rows_at(c), rows[rows != row])]
+        if not alike:
+            return node, twin
+        twin = alike[0]
+    return None
