@@ -55,12 +55,15 @@ class Oracle:
     def best(self, column, rows):
         """The column's best score and the first split that reaches it, or None if it has no split."""
         splits = self._cuts(column, rows) if self.is_numeric[column] else self._groupings(column, rows)
-        allowed = [split for split in splits if min(map(self.count, split)) >= self.settings.min_samples_leaf]
-        scored = [(self.score(split), split) for split in allowed]
+        scored = [(self.score(split), split) for split in splits if all(map(self._is_large_enough, split))]
         if not scored:
             return None
         top = max(score for score, _ in scored) - self.tolerance(rows)
         return next((score, split) for score, split in scored if score >= top)
+
+    def _is_large_enough(self, rows):
+        least_weight = self.settings.min_weight_fraction_leaf * self.weight(self.all_rows)
+        return self.count(rows) >= self.settings.min_samples_leaf and self.weight(rows) >= least_weight
 
     def _cuts(self, column, rows):
         """From the lowest threshold up, with missing values on the right and then on the left."""
@@ -92,8 +95,8 @@ class Oracle:
         measures = self.targets
         if self.has_classes:
             measures = [[y == label for y in t] for t in self.targets for label in {t[row] for row in rows}]
-        is_exact = len(self.targets) == 1 and len(measures) <= 2 and self.settings.min_samples_leaf == 1
-        if is_exact and len(groups) <= 7:
+        is_free = self.settings.min_samples_leaf == 1 and self.settings.min_weight_fraction_leaf == 0
+        if is_free and len(self.targets) == 1 and len(measures) <= 2 and len(groups) <= 7:
             return [chosen for size in range(1, len(groups)) for chosen in combinations(groups[1:], size)]
         if len(measures) > 8:
             measures = sorted(measures, key=lambda measure: -round(self._mean(measure, rows), 9))[:8]

@@ -44,6 +44,7 @@ def random_case(seed, most_rows=50):
         min_samples_split=_one_of(random, 2, 2, 6),
         min_samples_leaf=_one_of(random, 1, 1, 3),
         min_impurity_decrease=_one_of(random, 0.0, 0.0, 0.0, 0.0123),
+        min_weight_fraction_leaf=_one_of(random, 0.0, 0.0, 0.0, 0.0731),
     )
     return Case(X, y, task, weights.astype(float), settings)
 

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+import treeschool as ts
 from tests.learn.oracle import Oracle
 from tests.learn.tables import random_case
 from treeschool.explain.nodes import TreeView
@@ -28,6 +30,35 @@ def test_every_node_of_a_forest_is_the_best_split_among_the_columns_drawn(seed):
     forest = fit_forest(case.sample(), settings, seed)
     for index in range(2):
         check_tree(TreeView(forest.tree(index)), Oracle(case, forest.counts(index)))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_short_cuts_for_large_nodes_miss_no_threshold(seed):
+    """Gini of two classes is twice the variance, so one plain search serves both tasks."""
+    random = np.random.default_rng(seed)
+    n_rows, least = [300, 3000, 12_000][seed % 3], [1, 1, 1, 40][seed // 2 % 4]
+    plain = random.normal(size=(n_rows, 4))
+    sparse = np.where(random.random(n_rows) < 0.8, 0, plain[:, 1] ** 2)
+    X = np.column_stack([plain[:, 0], sparse, (plain[:, 2] * n_rows / 8).round(), plain[:, 3].round(1)])
+    noise = random.standard_t(2, n_rows) + (seed % 5 > 1) * np.sin(3 * X[:, 0])
+    y, kind = (noise, ts.DecisionTreeRegressor) if seed % 2 else (noise > 1, ts.DecisionTreeClassifier)
+    weights = random.lognormal(0, 2, n_rows) if seed >= 12 else np.ones(n_rows)
+    view = kind(max_depth=5, min_samples_leaf=least).fit(X, y, weights).view()
+    for node in view.walk():
+        if node.children:
+            rows = view.rows_at(node.id)
+            gains = np.array([cut_gains(cells, y[rows], weights[rows], least) for cells in X[rows].T])
+            column, place = np.argwhere(gains >= gains.max() * (1 - 1e-10))[0]
+            assert (node.column, len(view.rows_at(node.children[0]))) == (f"x{column}", place + 1)
+
+
+def cut_gains(cells, y, weights, least):
+    """The fall in squared error for a cut after each row in order; -1 where none may fall."""
+    order, centred = np.argsort(cells), weights * (y - np.average(y, weights=weights))
+    sums, left, right = centred[order].cumsum(), weights[order].cumsum(), weights[order][::-1].cumsum()[::-1]
+    counts = np.arange(1, len(y))
+    is_allowed = (np.diff(cells[order]) > 0) & (np.minimum(counts, len(y) - counts) >= least)
+    return np.where(is_allowed, sums[:-1] ** 2 * (1 / left[:-1] + 1 / right[1:]), -1)
 
 
 def check_tree(view, oracle):

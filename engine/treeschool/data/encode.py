@@ -195,6 +195,8 @@ def encode(X: pd.DataFrame, y: pd.DataFrame, task: Task) -> Dataset:
     """Encode the columns `X` and the targets `y`, which has no gaps."""
     if len(X) != len(y):
         raise TreeschoolError(f"X has {len(X)} rows but y has {len(y)}.")
+    if y.shape[1] == 0:
+        raise TreeschoolError("y holds no target.")
     if 0 in X.shape:
         raise TreeschoolError(f"There is nothing to learn from in {len(X)} rows and {X.shape[1]} columns.")
     names = [str(name) for name in X.columns.tolist()]

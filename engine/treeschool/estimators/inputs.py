@@ -30,7 +30,7 @@ def as_rows(X: Any) -> Rows:
         if issparse(X):
             raise TreeschoolError("Sparse input is not supported; pass X.toarray().")
         if isinstance(X, Mapping) or (isinstance(X, list) and X and isinstance(X[0], Mapping)):
-            return pd.DataFrame(X)
+            return _frame_of_named(X)
         if hasattr(X, "to_pandas"):  # Polars and Arrow
             return as_rows(X.to_pandas())
         X = _as_array(X, "X")
@@ -100,6 +100,15 @@ def seed_of(random_state: Any) -> int:
     raise TreeschoolError(
         f"random_state must be None, a whole number from 0 up or a generator, not {random_state!r}."
     )
+
+
+def _frame_of_named(cells: Any) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(cells)
+    except ValueError as error:
+        raise TreeschoolError(
+            "The columns of X must be lists of the same length; one row is [row]."
+        ) from error
 
 
 def _as_array(cells: Any, name: str) -> np.ndarray:

@@ -102,7 +102,7 @@ def step_at(view: TreeView, node_id: int = 0) -> Step:
     offered: list[int] = []
     found: list[Candidate] = []
     if stop != "pure":
-        grower, sample = _stump_grower(tree), tree.sample.only(rows)
+        grower, sample = _stump_grower(tree, node_id), tree.sample.only(rows)
         for column in tree.column_order(node_id):
             if found and len(offered) >= tree.rules.max_features:
                 break
@@ -127,7 +127,7 @@ def gain_curve(view: TreeView, column: str, node_id: int = 0) -> GainCurve:
     if source.kind == "category":
         return GainCurve(column, np.empty(0), np.empty(0))
     trace = np.full(len(source.values), -math.inf)
-    _stump_grower(tree).grow_on([place], tree.sample.only(rows), trace)
+    _stump_grower(tree, node_id).grow_on([place], tree.sample.only(rows), trace)
     present = np.unique(view.dataset.codes[place, rows])
     present = present[present < len(source.values)]
     values, scores = source.values[present], trace[present[:-1]]
@@ -135,8 +135,9 @@ def gain_curve(view: TreeView, column: str, node_id: int = 0) -> GainCurve:
     return GainCurve(column, (values[:-1] / 2 + values[1:] / 2)[allowed], np.maximum(scores[allowed], 0))
 
 
-def _stump_grower(tree: Tree) -> Grower:
-    return Grower(tree.dataset, tree.rules._replace(max_depth=1, min_split=2, min_gain=0.0, shuffle=False))
+def _stump_grower(tree: Tree, node_id: int) -> Grower:
+    rules = tree.rules_at(node_id)._replace(max_depth=1, min_split=2, min_gain=0.0, shuffle=False)
+    return Grower(tree.dataset, rules)
 
 
 def _candidate(grower: Grower, tree: Tree, sample: Sample, column: int, tolerance: float) -> Candidate | None:

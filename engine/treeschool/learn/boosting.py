@@ -6,7 +6,6 @@ import numpy as np
 
 from treeschool.data.encode import Dataset, Floats
 from treeschool.errors import TreeschoolError
-from treeschool.learn.committee import Committee
 from treeschool.learn.ensemble import Ensemble, Grove
 from treeschool.learn.grower import Grower
 from treeschool.learn.impurity import shares_of
@@ -35,7 +34,7 @@ class BoostSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class Boosted(Ensemble, Committee):
+class Boosted(Ensemble):
     """Weights and residuals are not kept: `rounds()` replays them."""
 
     sample: Sample

@@ -28,14 +28,15 @@ def unsplit(tree: Tree) -> Tree:
 
 def split_leaf(tree: Tree, leaf: int, column: int) -> Tree:
     """Split a leaf on a column of your choice, if that separates its rows. Other nodes keep their numbers."""
-    grower = Grower(tree.dataset, tree.rules._replace(max_depth=1))
+    grower = Grower(tree.dataset, tree.rules_at(leaf)._replace(max_depth=1))
     return _graft(tree, leaf, grower.grow_on([column], tree.sample.only(tree.rows_at(leaf)))[0])
 
 
 def finish(tree: Tree) -> Tree:
     """Let the algorithm grow on from every leaf."""
-    grower, finished = Grower(tree.dataset, tree.rules), tree
+    finished = tree
     for leaf in np.flatnonzero(tree.is_leaf).tolist():
+        grower = Grower(tree.dataset, tree.rules_at(leaf))
         finished = _graft(finished, leaf, grower.grow(tree.sample.only(tree.rows_at(leaf))))
     return finished
 

@@ -30,7 +30,7 @@ class ForestSettings(BagSettings):
 
 
 @dataclass(frozen=True, eq=False)
-class Forest(Ensemble, Bagged):
+class Forest(Bagged, Ensemble):
     sample: Sample
     settings: ForestSettings
     seed: int
@@ -58,8 +58,6 @@ class Forest(Ensemble, Bagged):
             if as_votes:
                 answers = decide(dataset, answers) + dataset.class_starts[:-1]
         return Ballot(answers, np.ones(self.n_members), as_votes, np.zeros(dataset.class_starts[-1]))
-
-    outputs_from = Bagged.outputs_from
 
 
 def fit_forest(

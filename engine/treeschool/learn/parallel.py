@@ -61,7 +61,8 @@ def fit_members(
     else:  # other processes or machines: one batch each, so that the table travels once
         batches = np.array_split(seeds, min(n_workers, count))
         calls = (joblib.delayed(fit_batch)(sample, recipe, batch) for batch in batches)
-        results = iter(joblib.Parallel(n_workers, batch_size=1)(calls))
+        # Copy-on-write maps, because numba would compile every kernel anew for read-only arrays.
+        results = iter(joblib.Parallel(n_workers, batch_size=1, mmap_mode="c")(calls))
     done = 0
     for members in results:
         yield from members

@@ -122,4 +122,4 @@ def checked_weights(row_weights: Any, n_rows: int, name: str = "sample_weight") 
         raise TreeschoolError(f"{name} must hold numbers from 0 to 1e50.")
     if not weights.any():
         raise TreeschoolError(f"{name} must contain at least one non-zero weight.")
-    return weights
+    return weights if weights.max() > 1e-50 else weights / weights.max()  # their squares would underflow

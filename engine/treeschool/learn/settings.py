@@ -42,6 +42,7 @@ class TreeSettings:
     max_features: MaxFeatures = None
     max_leaf_nodes: int | None = None
     ccp_alpha: float = 0.0
+    min_weight_fraction_leaf: float = 0.0
 
     def __post_init__(self) -> None:
         for name, lowest in (("max_depth", 0), ("max_leaf_nodes", 1)):
@@ -49,6 +50,9 @@ class TreeSettings:
                 check_count(name, getattr(self, name), lowest)
         check_number("min_impurity_decrease", self.min_impurity_decrease)
         check_number("ccp_alpha", self.ccp_alpha)
+        check_number("min_weight_fraction_leaf", self.min_weight_fraction_leaf)
+        if self.min_weight_fraction_leaf > 0.5:
+            raise TreeschoolError("min_weight_fraction_leaf must be a share from 0 to 0.5.")
 
     def criterion_for(self, task: Task) -> str:
         if self.criterion is None:
@@ -68,6 +72,7 @@ class TreeSettings:
             min_gain=float(self.min_impurity_decrease),
             max_features=n_features,
             shuffle=in_forest or n_features < len(dataset.columns),
+            min_weight=float(self.min_weight_fraction_leaf),
         )
 
 

@@ -109,6 +109,15 @@ class Tree(Model):
             path.append(int(self.parents[path[-1]]))
         return path[::-1]
 
+    def rules_at(self, node: int) -> Rules:
+        """The rules for growing from this node as if it were a root. Some limits refer to the whole tree."""
+        rules, enlargement = self.rules, float(self.tally.weight[0] / self.tally.weight[node])
+        return rules._replace(
+            max_depth=max(rules.max_depth - int(self.depths[node]), 0),
+            min_gain=rules.min_gain * enlargement,
+            min_weight=rules.min_weight * enlargement,
+        )
+
     def column_order(self, node: int) -> list[int]:
         """All columns, in the order in which this node drew them or would have."""
         order = np.arange(len(self.dataset.columns))

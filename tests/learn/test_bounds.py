@@ -1,0 +1,16 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+
+def test_no_kernel_leaves_its_arrays():
+    """numba reads the setting once, so this takes a process of its own, and a compile the first time."""
+    files = [Path(__file__).with_name(name) for name in ("bounds_probe.py", "test_properties.py")]
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files],
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stdout + run.stderr

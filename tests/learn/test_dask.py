@@ -1,0 +1,51 @@
+"""A forest spread over two worker processes on this machine."""
+
+import joblib
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+import treeschool as ts
+from treeschool.data.encode import Dataset
+from treeschool.learn import forest
+
+
+def count_arrivals_and_trees():
+    """Runs on each worker."""
+    counts, grow = {"tables": 0, "trees": 0}, forest.Grower.grow
+    get_worker_counts.counts = counts
+
+    def unpickle(dataset, state):
+        counts["tables"] += 1
+        vars(dataset).update(state)
+
+    def grow_and_count(*arguments):
+        counts["trees"] += 1
+        return grow(*arguments)
+
+    Dataset.__setstate__, forest.Grower.grow = unpickle, grow_and_count
+
+
+def get_worker_counts():
+    return get_worker_counts.counts
+
+
+@pytest.fixture
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        client.run(count_arrivals_and_trees)
+        yield client
+
+
+def test_the_forest_is_identical_and_the_table_travels_to_a_worker_once(client):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(3000, 6)), random.integers(0, 3, 3000)
+    local = ts.RandomForestClassifier(40, random_state=0).fit(X, y)
+    with joblib.parallel_config(backend="dask"):
+        spread = ts.RandomForestClassifier(40, random_state=0).fit(X, y)
+    assert spread.model_.grove.nodes.tobytes() == local.model_.grove.nodes.tobytes()
+    assert (spread.vote_counts(X) == local.vote_counts(X)).all()
+    counts = list(client.run(get_worker_counts).values())
+    assert sum(count["trees"] for count in counts) == 40
+    assert [(count["tables"], count["trees"] > 0) for count in counts] == [(1, True), (1, True)]
