@@ -1,14 +1,13 @@
 """The side bar: choose a bundled table, edit its cells or upload a file, and say what to predict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
-from pages.shared import tables
+from pages.shared import tables, uploads
+from pages.shared.reading_options import reading_button
 from treeschool.data.bundled import BUNDLED
 from treeschool.data.edit import EDITABLE_ROWS, editable_cells, edited_table
-from treeschool.data.read import read_table
-from treeschool.data.table import Table
 from treeschool.data.wording import counted
 from treeschool.draw import escape
 from treeschool.errors import TreeschoolError
@@ -20,79 +19,37 @@ _MOST_NOTES = 30
 def table_picker() -> None:
     current, own = tables.selection(), tables.own_selection()
     problem = current.problem
-    # A file whose last column cannot be the target waits here until the visitor names one that can.
-    waiting: Table | None = st.session_state.get("picker_waiting")
 
-    _show_value("picker_table", current.bundled or _OWN)
+    uploads.show_value("picker_table", current.bundled or _OWN)
     st.selectbox(
         "Table",
         [*([_OWN] if own else []), *BUNDLED],
         format_func=lambda name: f"Yours: {own.table.name}" if own and name == _OWN else name,
         key="picker_table",
-        on_change=_attempt,
+        on_change=uploads.attempt,
         args=(_switch,),
     )
     size = f"{counted(len(problem.X), 'row')}, {counted(problem.X.shape[1], 'column')} to ask about."
     st.caption(f"{escape.markdown(BUNDLED[current.bundled].description)} {size}" if current.bundled else size)
-    _show_value("picker_targets", [] if waiting else list(current.targets))
-    st.multiselect(
-        f"Predict in {escape.markdown(waiting.name)}" if waiting else "Predict",
-        list((waiting or current.table).frame.columns),
-        key="picker_targets",
-        on_change=_attempt,
-        args=(_retarget,),
-        select_all=False,
-    )
+    uploads.target_box(key="picker_targets")
     trouble = st.container()
     if st.button("See or edit the cells", "picker_edit", icon=":material/edit:", width="stretch"):
         _editor()
-    st.file_uploader("Upload your own", key="picker_upload", on_change=_attempt, args=(_upload,))
-    if message := st.session_state.get("picker_trouble"):
-        trouble.error(escape.markdown(message))
+    uploads.file_box("Upload your own", key="picker_upload")
+    reading_button(key="picker_reading", width="stretch")
+    if message := uploads.trouble():
+        trouble.error(message)
     left_out = [f"Left out “{name}”: {reason}." for name, reason in problem.excluded.items()]
     _notes([*current.table.notes, *problem.notes, *left_out])
 
 
-def _show_value(key: str, value: object) -> None:
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
-
-
-def _attempt(change: Callable[[], None]) -> None:
-    st.session_state["picker_trouble"] = None
-    try:
-        change()
-    except TreeschoolError as error:
-        st.session_state["picker_trouble"] = str(error)
-
-
 def _switch() -> None:
-    st.session_state["picker_waiting"] = None
+    uploads.stop_waiting()
     name, own = st.session_state["picker_table"], tables.own_selection()
     if name in BUNDLED:
         tables.use_bundled(name)
     elif own:
         tables.select(own)
-
-
-def _retarget() -> None:
-    targets, current = st.session_state["picker_targets"], tables.selection()
-    if waiting := st.session_state.get("picker_waiting"):
-        tables.set_table(waiting, targets)
-        st.session_state["picker_waiting"] = None
-    elif targets:
-        tables.set_table(current.table, targets, keep=current.keep, drop=current.drop)
-
-
-def _upload() -> None:
-    st.session_state["picker_waiting"] = None
-    if file := st.session_state["picker_upload"]:
-        table = read_table(file.getvalue(), name=file.name)
-        try:
-            tables.set_table(table)
-        except TreeschoolError:
-            st.session_state["picker_waiting"] = table if table.frame.shape[1] > 1 else None
-            raise
 
 
 @st.dialog("The table", width="large")

@@ -91,7 +91,8 @@ def trimmed(cells: Cells) -> Cells:
 
 def as_array(values: Cells) -> NDArray[Any]:
     """A NumPy array that can be written to, with NaN or NaT for null."""
-    return np.require(values.to_numpy(zero_copy_only=False), requirements="W")
+    array: NDArray[Any] = values.to_numpy(zero_copy_only=False)
+    return array if array.flags.writeable else array.copy()
 
 
 def as_mask(flags: Cells) -> Mask:

@@ -1,0 +1,50 @@
+"""What `report` and `predict` share: the options for holding rows out, and the way to a verdict."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from treeschool.cli.options import Source
+from treeschool.cli.output import note, progress
+from treeschool.errors import TreeschoolError
+
+if TYPE_CHECKING:
+    from treeschool.data.table import Table
+    from treeschool.explain.verdict.judge import Verdict
+
+ByTime = Annotated[str | None, Option(metavar="COL", help="Test on later rows, ordered by this column.")]
+ByGroup = Annotated[str | None, Option(metavar="COL", help="Hold out rows with the same value together.")]
+
+
+def verdict_on(
+    source: Source, table: "Table", by_time: str | None, by_group: str | None, seed: int
+) -> "Verdict":
+    """Judge the table, and print the outcome with the notes."""
+    from treeschool.draw.verdict import words
+    from treeschool.explain.verdict.holdout import Split
+    from treeschool.explain.verdict.judge import judge
+    from treeschool.explain.verdict.setting import set_stage
+
+    if by_time and by_group:
+        raise TreeschoolError("Choose --by-time or --by-group, not both.")
+    split = (
+        Split.of(table, "time", by_time)
+        if by_time
+        else Split.of(table, "group", by_group)
+        if by_group
+        else None
+    )
+    problem = source.problem(table)
+    if not source.target and not table.targets:
+        note(f"Predicting the last column, “{problem.y.columns[0]}”; choose another with --target.")
+    with progress("Testing a tree, a forest and boosting") as advance:
+        setting = set_stage(problem, source.keep or (), split, seed)
+        verdict = judge(setting, advance)
+    for sentence in (
+        *setting.notes,
+        *words.warnings(verdict),
+        words.headline(verdict),
+        words.summary(verdict),
+    ):
+        note(sentence)
+    return verdict

@@ -1,0 +1,43 @@
+"""`treeschool predict`: the rows of a second file, with a forest's predictions and votes."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from treeschool.cli.judging import ByGroup, ByTime, verdict_on
+from treeschool.cli.options import Output, Seed, Source, reads_table
+from treeschool.cli.output import check_output, note, progress, write
+
+
+@reads_table
+def command(
+    source: Source,
+    new: Annotated[Path, Argument(metavar="NEW", help="The rows to predict; it needs no target column.")],
+    new_sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of NEW.")] = None,
+    by_time: ByTime = None,
+    by_group: ByGroup = None,
+    seed: Seed = 0,
+    output: Output = None,
+) -> None:
+    """Learn from FILE, and write NEW as CSV with predictions and votes."""
+    from treeschool.data.read import read_table
+    from treeschool.draw.verdict.tables import as_csv
+    from treeschool.draw.verdict.words import about_predictions
+    from treeschool.explain.verdict.judge import final_forest
+    from treeschool.explain.verdict.new_rows import predict_rows
+
+    check_output(output, new)
+    table = source.table()
+    rows = read_table(new, encoding=source.encoding, sheet=new_sheet, like=table)
+    # Predictions come with their verdict, so that a model no better than guessing says so.
+    setting = verdict_on(source, table, by_time, by_group, seed).setting
+    with progress("Growing the final forest") as advance:
+        forest = final_forest(setting, advance)
+    with progress("Predicting") as advance:
+        predictions = predict_rows(forest, rows, advance)
+    for sentence in (*rows.notes, *predictions.notes):
+        note(f"{rows.name}: {sentence}")
+    for sentence in about_predictions(setting):
+        note(sentence)
+    write(as_csv(predictions.frame), output)

@@ -1,0 +1,38 @@
+"""`treeschool report`: the verdict on a table."""
+
+import json
+import sys
+from typing import Annotated, Literal
+
+from typer import Option
+
+from treeschool.cli.judging import ByGroup, ByTime, verdict_on
+from treeschool.cli.options import Output, Seed, Source, reads_table
+from treeschool.cli.output import note, progress, write
+
+
+@reads_table
+def command(
+    source: Source,
+    format: Annotated[
+        Literal["html", "json"] | None, Option(help="By default html, or json if -o ends in .json.")
+    ] = None,
+    by_time: ByTime = None,
+    by_group: ByGroup = None,
+    seed: Seed = 0,
+    output: Output = None,
+) -> None:
+    """Say whether a column can be predicted, from what, and how well."""
+    from treeschool.draw.verdict.report import report_html, report_record
+    from treeschool.explain.verdict.judge import final_forest
+
+    table = source.table()
+    verdict = verdict_on(source, table, by_time, by_group, seed)
+    if format == "json" or (format is None and output and output.suffix.lower() == ".json"):
+        write(json.dumps(report_record(table, verdict), ensure_ascii=False, indent=2), output)
+    elif output is None and sys.stdout.isatty():
+        note("For the whole report, with its charts, add -o report.html.")
+    else:
+        with progress("Growing the final forest") as advance:
+            forest = final_forest(verdict.setting, advance)
+        write(report_html(table, verdict, forest), output)

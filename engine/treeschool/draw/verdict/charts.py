@@ -1,0 +1,186 @@
+"""The verdict's pictures."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treeschool.data.encode import Dataset, as_date
+from treeschool.draw import escape
+from treeschool.draw.charts import class_marker, figure, named_ticks
+from treeschool.draw.formats import percent, shorten
+from treeschool.draw.importance_charts import importance_bars
+from treeschool.draw.palette import ACCENT, MUTED, class_colour, translucent
+from treeschool.draw.verdict.words import MODEL_NAMES, direction, leading_output, mistakes, score_figure
+from treeschool.explain.dependence import Dependence
+from treeschool.explain.subsets import random_rows
+from treeschool.explain.verdict.judge import Standing, Verdict
+
+_HEIGHT = 290
+_MOST_CLASSES = 10
+_MOST_CURVES = 5
+_MOST_POINTS = 1500
+
+
+def verdict_charts(verdict: Verdict) -> dict[str, go.Figure]:
+    """Every picture by its name. Those of the effects are effect0, effect1 and so on."""
+    dataset, effects = verdict.setting.dataset, verdict.drivers.effects
+    return {
+        "scores": _score_chart(verdict),
+        "mistakes": _mistakes_chart(verdict),
+        "importance": _importance_chart(verdict),
+    } | {f"effect{place}": _effect_chart(dataset, effect) for place, effect in enumerate(effects)}
+
+
+def _score_chart(standing: Standing) -> go.Figure:
+    """Each model's score and interval, against the line of guessing."""
+    dataset, guess = standing.setting.dataset, standing.baseline.value
+    scores = [standing.baseline, *(entry.score for entry in standing.models.values())]
+    names = ["Guessing", *(MODEL_NAMES[name] for name in standing.models)]
+    labels = [score_figure(dataset, score.value) for score in scores]
+    traces = []
+    for place, (score, label) in enumerate(zip(scores, labels, strict=True)):
+        colour = ACCENT if score.beats_guessing else MUTED
+        if place:
+            line = {"color": translucent(colour, 0.55), "width": 6}
+            traces.append(go.Scatter(x=[score.low, score.high], y=[place] * 2, mode="lines", line=line))
+        text = {"text": [f"<b>{label}</b>"], "textposition": "top center" if place else "middle right"}
+        marker = {"color": colour, "size": 13}
+        traces.append(
+            go.Scatter(
+                x=[score.value], y=[place], mode="markers+text", marker=marker, cliponaxis=False, **text
+            )
+        )
+    low, measure = min(guess, *(score.low for score in scores[1:])), standing.setting.scoring.name
+    dotted = {"color": MUTED, "dash": "dot", "width": 2}
+    return figure(
+        traces,
+        x=f"{measure[0].upper()}{measure[1:]} on unseen rows",
+        y="Model",
+        alt=f"Held-out {measure}: {', '.join(map(' '.join, zip(names, labels, strict=True)))}.",
+        height=_HEIGHT,
+        xaxis={"range": [low - 0.06 * (1 - low), 1 + 0.06 * (1 - low)]}
+        | ({"tickformat": ".0%"} if dataset.task == "classes" else {}),
+        yaxis=named_ticks(names) | {"range": [len(MODEL_NAMES) + 0.5, -0.5]},
+        shapes=[
+            {"type": "line", "x0": guess, "x1": guess, "yref": "paper", "y0": 0, "y1": 1, "line": dotted}
+        ],
+        showlegend=False,
+        hovermode=False,
+    )
+
+
+def _mistakes_chart(verdict: Verdict) -> go.Figure:
+    """For the best model and the first target: a confusion matrix, or residuals."""
+    scoring = verdict.setting.scoring
+    truth, said = scoring.y[:, 0], verdict.models[verdict.best].answers[:, 0]
+    target = scoring.dataset.targets[0]
+    if scoring.dataset.task == "numbers":
+        some = random_rows(len(truth), _MOST_POINTS)
+        marker = {"color": translucent(ACCENT, 0.45), "size": 6}
+        return figure(
+            [
+                go.Scatter(
+                    x=said[some], y=(truth - said)[some], mode="markers", marker=marker, hoverinfo="skip"
+                )
+            ],
+            x=f"Predicted {shorten(target.name)}"
+            + (f" ({len(some):,} of the rows)" if len(some) < len(said) else ""),
+            y="True minus predicted",
+            alt=f"Residuals against predictions. {mistakes(verdict)}",
+            height=_HEIGHT,
+            yaxis={"zeroline": True, "zerolinecolor": MUTED, "zerolinewidth": 2},
+        )
+    true, predicted = truth.astype(np.int64), said.astype(np.int64)
+    shown = np.sort(
+        np.argsort(-np.bincount(true, minlength=len(target.labels)), kind="stable")[:_MOST_CLASSES]
+    )
+    names = [shorten(target.labels[place], 16) for place in shown]
+    names += ["(all others)"] * (len(target.labels) > len(shown))
+    slot = np.full(len(target.labels), len(shown))
+    slot[shown] = np.arange(len(shown))
+    counts = np.zeros((len(names), len(names)), np.int64)
+    np.add.at(counts, (slot[true], slot[predicted]), 1)
+    rows, columns = np.nonzero(counts if len(names) > 4 else counts + 1)
+    tiles = go.Heatmap(
+        z=(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).tolist(),
+        colorscale=[(0, translucent(ACCENT, 0.05)), (1, translucent(ACCENT, 0.6))],
+        zmin=0,
+        zmax=1,
+        xgap=3,
+        ygap=3,
+        showscale=False,
+    )
+    numbers = go.Scatter(
+        x=columns, y=rows, mode="text", text=[f"{count:,}" for count in counts[rows, columns]]
+    )
+    return figure(
+        [tiles, numbers],
+        x=f"Predicted {shorten(target.name)}",
+        y=f"True {shorten(target.name)}",
+        alt=f"Rows by true and predicted class. {mistakes(verdict)}",
+        height=_HEIGHT,
+        xaxis=named_ticks(names) | {"range": [-0.5, len(names) - 0.5]},
+        yaxis=named_ticks(names) | {"range": [len(names) - 0.5, -0.5]},
+        hovermode=False,
+    )
+
+
+def _importance_chart(verdict: Verdict) -> go.Figure:
+    drivers, has_classes = verdict.drivers, verdict.setting.dataset.task == "classes"
+    return importance_bars(
+        drivers.importance,
+        drivers.gain,
+        x="Fall in right votes" if has_classes else "Fall in R²",
+        beside_x=f"Share of {'entropy' if has_classes else 'variance'} removed",
+        titles=("When shuffled", "On its own"),
+        floor=drivers.floor,
+        height=100 + 26 * min(len(drivers.gain.columns), 10),
+    )
+
+
+def _effect_chart(dataset: Dataset, effect: Dependence) -> go.Figure:
+    """The forest's mean answer as one column changes."""
+    target, has_classes = dataset.targets[0], dataset.task == "classes"
+    places = [leading_output(dataset, effect)]
+    if len(target.labels) > 2:
+        movement = np.ptp(effect.outputs[:, : len(target.labels)], axis=0)
+        places = sorted(np.argsort(-movement)[:_MOST_CURVES].tolist())
+    title = f"Predicted {shorten(target.name, 18)}"
+    if has_classes:
+        title = "Share of votes" if len(places) > 1 else f"Votes for {shorten(target.labels[places[0]], 18)}"
+    scale = {"tickformat": ".0%", "rangemode": "tozero"} if has_classes else {}
+    across = (
+        effect.grid.tolist()
+        if effect.kind != "date"
+        else [as_date(value).isoformat() for value in effect.grid]
+    )
+    traces = []
+    for place in places:
+        curve = effect.outputs[:, place].tolist()
+        marker = class_marker(place, 9) if has_classes else {"color": ACCENT, "size": 9}
+        name = escape.plotly(shorten(target.labels[place], 14)) if has_classes else ""
+        look: dict[str, Any] = {"marker": marker, "name": name, "hoverinfo": "skip"}
+        if effect.kind != "category":
+            line = {"color": class_colour(place) if has_classes else ACCENT}
+            traces.append(go.Scatter(x=across, y=curve, mode="lines+markers", line=line, **look))
+        elif has_classes and len(places) == 1:
+            look |= {"marker": {"color": class_colour(place)}, "text": [percent(share) for share in curve]}
+            traces.append(go.Bar(x=curve, orientation="h", textposition="outside", cliponaxis=False, **look))
+        else:
+            traces.append(go.Scatter(x=curve, y=list(range(len(curve))), mode="markers", **look))
+    shared: dict[str, Any] = {"alt": direction(dataset, effect), "showlegend": len(places) > 1}
+    if effect.kind != "category":
+        return figure(traces, x=shorten(effect.column, 40), y=title, height=240, yaxis=scale, **shared)
+    down = named_ticks(effect.labels) | {"range": [len(effect.labels) - 0.5, -0.5]}
+    return figure(
+        traces,
+        x=title,
+        y=shorten(effect.column),
+        height=max(240, 80 + 20 * len(effect.labels)),
+        xaxis=scale,
+        yaxis=down,
+        margin={"r": 40},
+        barcornerradius=3,
+        **shared,
+    )

@@ -1,0 +1,155 @@
+"""What matters? Columns are shuffled among held-out rows, and the fall is set against what luck can do."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from treeschool.data.encode import Dataset, Floats, Indices
+from treeschool.explain.dependence import Dependence, partial_dependence
+from treeschool.explain.importance import Importance
+from treeschool.explain.nodes import TreeView
+from treeschool.explain.steps import step_at
+from treeschool.explain.subsets import at_most, random_rows
+from treeschool.explain.verdict.contest import Entry
+from treeschool.explain.verdict.setting import Setting
+from treeschool.learn.fit import fit_tree
+from treeschool.learn.forest import Forest, fit_forest
+from treeschool.learn.impurity import entropy_of
+from treeschool.learn.model import Progress
+from treeschool.learn.settings import TreeSettings
+
+_SHUFFLED_CELLS = 100_000  # in each fold
+_FALSE_ALARMS = 0.05  # the chance that any useless column passes the noise floor
+_SHARED_TRAINING = np.sqrt(2)  # folds train on each other's test rows, which can double the variance
+_MOST_EFFECTS = 4
+_MOST_COMPARED = 20
+_STANDS_IN = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Drivers:
+    importance: Importance  # one repeat for each fold
+    floor: float  # a fall no larger than this could be luck
+    gain: Importance  # the share of the impurity that each column's best single question removes
+    stand_ins: tuple[tuple[str, ...], ...]
+    effects: tuple[Dependence, ...]  # of the leading columns above the floor
+
+    @property
+    def clear(self) -> list[str]:
+        """The columns above the noise floor, best first."""
+        return [name for name, score in self.importance.ranked() if score > self.floor]
+
+
+def forest_entry_and_drivers(setting: Setting, progress: Progress) -> tuple[Entry, Drivers]:
+    """Both come from the same forests, of which only one is in memory at a time."""
+    dataset, count = setting.dataset, len(setting.folds)
+    outputs, falls, shuffled = [], [], []
+    for done, (fold, places) in enumerate(zip(setting.folds, setting.tested, strict=True)):
+
+        def advance(share: float, done: int = done) -> None:
+            progress((done + share) / count)
+
+        forest = fit_forest(dataset.take(fold.train), seed=setting.seed, progress=lambda s: advance(0.7 * s))
+        outputs.append(forest.outputs(dataset.matrix(fold.test)))
+        shuffled.append(places[_rows_to_shuffle(setting, places)])
+        falls.append(_falls(setting, forest, shuffled[-1], lambda share: advance(0.7 + 0.3 * share)))
+    importance, floor = _summed_up(setting, falls, shuffled)
+    gain = _single_gains(dataset)
+    leading = [name for name, score in importance.ranked()[:_MOST_EFFECTS] if score > floor]
+    effects = tuple(partial_dependence(forest, name, points=12, max_rows=400) for name in leading)
+    return Entry.of(setting, outputs), Drivers(
+        importance, floor, gain, _stand_ins(dataset, importance, gain), effects
+    )
+
+
+def _rows_to_shuffle(setting: Setting, places: Indices) -> Indices:
+    return random_rows(len(places), int(np.clip(_SHUFFLED_CELLS // len(setting.dataset.columns), 300, 4000)))
+
+
+def _falls(setting: Setting, forest: Forest, places: Indices, progress: Progress) -> Floats:
+    """Columns × rows × targets. Falls are kept row by row, because the noise floor needs their scatter."""
+    dataset, scoring = setting.dataset, setting.scoring
+    X, random = dataset.matrix(scoring.rows[places]), np.random.default_rng(setting.seed)
+    repredict, changed = forest.repredictor(X), X.copy()
+
+    def merits(outputs: Floats) -> Floats:
+        if dataset.task == "numbers":
+            return scoring.merits(outputs, places)
+        return np.take_along_axis(outputs, scoring.y[places].astype(np.int64) + dataset.class_starts[:-1], 1)
+
+    # Values come from any row: within a small fold, or one group, a shuffle would change too little.
+    repeats = int(np.clip(1500 // len(X), 1, 5))
+    donors = [dataset.matrix(random.integers(dataset.n_rows, size=len(X))) for _ in range(repeats)]
+    falls = np.tile(merits(repredict(0, X)), (X.shape[1], 1, 1))
+    for column in range(X.shape[1]):
+        for donor in donors:
+            changed[:, column] = donor[:, column]
+            falls[column] -= merits(repredict(column, changed)) / repeats
+        changed[:, column] = X[:, column]
+        progress((column + 1) / X.shape[1])
+    return falls
+
+
+def _summed_up(setting: Setting, falls: list[Floats], shuffled: list[Indices]) -> tuple[Importance, float]:
+    scoring, names, places = setting.scoring, setting.dataset.names, np.concatenate(shuffled)
+    means, errors = np.array([scoring.mean_and_error(fall, places) for fall in np.hstack(falls)]).T
+    by_fold = np.array(
+        [
+            [scoring.mean_and_error(fall, rows)[0] for fall in fold]
+            for fold, rows in zip(falls, shuffled, strict=True)
+        ]
+    ).T
+    # Folds differ in size, so their spread is centred on the mean over rows.
+    importance = Importance(
+        names, by_fold - by_fold.mean(axis=1, keepdims=True) + means[:, None], len(places)
+    )
+    luck = scoring.quantile(1 - _FALSE_ALARMS / len(names)) * _SHARED_TRAINING * errors
+    # One line for all columns: the highest bar that a column fails to clear.
+    return importance, float(luck[means <= luck].max(initial=max(luck.min(), 1e-9)))
+
+
+def _single_gains(dataset: Dataset) -> Importance:
+    criterion = "entropy" if dataset.task == "classes" else None
+    step = step_at(TreeView(fit_tree(dataset, TreeSettings(criterion, max_depth=1))))
+    gains = {candidate.column: candidate.gain / (step.node.impurity or 1) for candidate in step.candidates}
+    return Importance(
+        dataset.names, np.array([[gains.get(name, 0.0)] for name in dataset.names]), dataset.n_rows
+    )
+
+
+def _stand_ins(dataset: Dataset, *rankings: Importance) -> tuple[tuple[str, ...], ...]:
+    """Groups of leading columns that say nearly the same, and so share their importance."""
+    leading = {name for ranking in rankings for name, _ in ranking.ranked()[:_MOST_COMPARED]}
+    some = at_most(dataset, 3000)
+    places = [place for place, name in enumerate(some.names) if name in leading]
+    if some.n_rows < 30:
+        return ()
+    ordered = [place for place in places if some.columns[place].kind != "category"]
+    together = pd.DataFrame(some.matrix(only=ordered))[ordered].corr("spearman", min_periods=30).abs()
+    groups: list[list[int]] = []
+    likeness = {
+        (one, other): together[one][other]
+        if one in ordered and other in ordered
+        else _shared_information(some.codes[one], some.codes[other])
+        for one, other in combinations(places, 2)
+    }
+    for place in places:
+        home = next((g for g in groups if all(likeness[other, place] >= _STANDS_IN for other in g)), None)
+        if home is None:
+            groups.append([place])
+        else:
+            home.append(place)
+    return tuple(tuple(some.names[place] for place in group) for group in groups if len(group) > 1)
+
+
+def _shared_information(one: Indices, other: Indices) -> float:
+    """Mutual information as a share of the larger entropy: 1 if each column is the other, renamed."""
+    counts = [
+        np.unique(codes, return_counts=True)[1] for codes in (one, other, one.astype(np.int64) << 32 | other)
+    ]
+    first, second, joint = (float(entropy_of(count.astype(float))) for count in counts)
+    if max(len(counts[0]), len(counts[1])) > len(one) / 5:
+        return 0.0  # with so many values, any two columns look alike
+    return (first + second - joint) / (max(first, second) or 1)

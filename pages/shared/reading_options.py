@@ -1,0 +1,87 @@
+"""Overrule what the reader decided about an uploaded file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from pages.shared import tables, uploads
+from pages.shared.uploads import Upload
+from treeschool.draw import escape
+
+_AUTOMATIC = "Automatic"
+_ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "mac-roman",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+)
+_MENUS: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
+    "decimal": ("Decimal mark", {".": "Point: 12.5", ",": "Comma: 12,5"}),
+    "day_first": ("Date order", {True: "Day first: 31/01", False: "Month first: 01/31"}),
+}
+_TYPES = {"number": "Read as numbers", "date": "Read as dates", "category": "Read as categories"}
+
+
+def reading_button(*, key: str, **options: Any) -> None:
+    """Shown while the latest upload is in use, or could not be used."""
+    upload = uploads.latest()
+    is_at_hand = upload and (uploads.trouble() or upload.table is tables.selection().table)
+    if upload and is_at_hand and st.button("How the file is read", key, icon=":material/tune:", **options):
+        _dialog(upload)
+
+
+@st.dialog("How the file is read", width="large")
+def _dialog(upload: Upload) -> None:
+    table, before = upload.table, upload.options
+    if table:
+        st.caption("\n\n".join(map(escape.markdown, table.notes[:12])) or "The file needed no tidying.")
+    menus = dict(_MENUS)
+    if table and table.sheets:
+        del menus["encoding"], menus["separator"]
+        menus["sheet"] = ("Sheet", {name: name for name in table.sheets})
+    options: dict[str, Any] = {}
+    with st.form("reading", border=False):
+        with st.container(horizontal=True):
+            for name, (label, choices) in menus.items():
+                labels = {None: _AUTOMATIC, **choices}
+                place = list(labels).index(before.get(name))
+                picked = st.selectbox(label, list(labels.values()), place, key=f"reading_{name}")
+                options[name] = next(value for value, text in labels.items() if text == picked)
+            options["header"] = st.number_input(
+                "Header line (0: none)",
+                0,
+                None,
+                before.get("header"),
+                placeholder=_AUTOMATIC,
+                key="reading_header",
+            )
+        types = _types(list(table.frame.columns) if table else [], before.get("types", {}))
+        if not st.form_submit_button("Read it again", type="primary", key="reading_apply"):
+            return
+    # Another sheet, header or separator gives other columns, which the chosen types may not name.
+    same_columns = all(options.get(name) == before.get(name) for name in ("sheet", "header", "separator"))
+    uploads.attempt(uploads.read_with, upload, options | {"types": types if same_columns else {}})
+    if (message := uploads.trouble()) and not uploads.waiting():
+        st.error(message)
+    else:
+        st.rerun()
+
+
+def _types(columns: list[str], before: Mapping[str, str]) -> dict[str, str]:
+    types: dict[str, str] = {}
+    with st.container(horizontal=True):
+        for kind, label in _TYPES.items() if columns else ():
+            chosen = [name for name in columns if before.get(name) == kind]
+            types |= dict.fromkeys(
+                st.multiselect(label, columns, chosen, key=f"reading_{kind}", select_all=False), kind
+            )
+    return types
