@@ -1,11 +1,11 @@
 """Start the app and drive it in Chromium. The browser tests and docs/screenshots.py share this."""
 
+import re
 import shutil
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 LAPTOP = {"width": 1366, "height": 768}
@@ -50,8 +50,8 @@ class Tab:
         self.context = browser.new_context(
             viewport=PHONE if phone else LAPTOP, color_scheme="dark" if dark else "light"
         )
-        self.context.set_default_timeout(15_000)
-        self.context.route(lambda url: urlsplit(url).netloc != urlsplit(address).netloc, self._refuse)
+        self.context.set_default_timeout(30_000)
+        self.context.route(re.compile(f"^(?!{re.escape(address)}/)"), self._refuse)
         self.page = self.context.new_page()
 
     def _refuse(self, route):

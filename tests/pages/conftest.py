@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.util import patch_config_options
 from streamlit.util import calc_hash
@@ -59,9 +60,11 @@ def open_chapter():
 
     def opened(address, table=None, *, targets=(), **link):
         lesson = Lesson(str(APP_ROOT / "tests/pages/entry.py"), default_timeout=180)
+        # Left to itself, each AppTest would search every installed package for components.
+        lesson._bidi_component_manager = BidiComponentManager()
         lesson.query_params.update({name: str(value) for name, value in link.items()})
         if isinstance(table, str):
-            lesson.query_params.update(table=table, target=list(targets))
+            lesson.query_params.update(table=table, target=link.get("target", list(targets)))
         elif table is not None:
             own = table if isinstance(table, Table) else Table(table, "upload.csv")
             lesson.session_state["selection"] = Selection(own, pose(own, targets), None)

@@ -6,6 +6,7 @@ import os
 import socket
 import threading
 import time
+from contextlib import closing
 from typing import Annotated
 
 from typer import Context, Option
@@ -84,9 +85,13 @@ def free_port(host: str, wanted: int | None) -> int:
 
 def _announce(host: str, port: int, open_browser: bool) -> None:
     """Give the address once it works."""
+    from http.client import HTTPConnection
+
     while True:
         try:
-            socket.create_connection((_from_here(host), port)).close()
+            with closing(HTTPConnection(_from_here(host), port)) as server:
+                server.request("GET", "/_stcore/health")
+                server.getresponse()
             break
         except OSError:
             time.sleep(0.05)

@@ -75,8 +75,8 @@ def gain_latex(step: Step, candidate: Candidate) -> str:
     """The impurity before, minus the weighted impurities of the groups."""
     criterion = candidate.stump.criterion
     terms = [rf"\tfrac{{{b.rows}}}{{{step.node.rows}}}\cdot{fixed(b.impurity)}" for b in candidate.branches]
-    if len(terms) > _MOST_TERMS:
-        terms[_MOST_TERMS - 2 :] = [r"\cdots"]
+    if len(terms) > (_MOST_TERMS if step.node.rows < 100 else _MOST_TERMS - 1):
+        terms[2:] = [r"\cdots"]
     sign = sum_sign(step.node.impurity, -candidate.remainder).replace("≈", r"\approx")
     after = "Gini after" if criterion == "gini" else "partition entropy"
     return (

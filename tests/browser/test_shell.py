@@ -1,0 +1,105 @@
+import re
+import sys
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import serving
+
+MARKUP = [
+    "![x](/fetched)",
+    "<img src=/fetched>",
+    ":red[y]",
+    "$a$ %{x}",
+    "> 50 -> *b*",
+    "www.a.b \\N\\",
+    "[[x]]",
+]
+
+# The real launcher, with a compilation that lasts until the test lets it end.
+HELD_COMPILER = """
+import pathlib, sys, time
+from treeschool.learn import warmup
+from treeschool.cli import main
+
+def held(warm_up=warmup.warm_up):
+    while not pathlib.Path("compiled").exists():
+        time.sleep(0.05)
+    warm_up()
+
+warmup.warm_up = held
+main()
+"""
+
+
+def test_a_fresh_server_shows_a_page_while_it_compiles_and_then_serves_a_deep_link(new_tab, tmp_path):
+    with serving([sys.executable, "-c", HELD_COMPILER], cwd=tmp_path) as address:
+        deep, home = new_tab(address), new_tab(address)
+        deep.page.goto(f"{address}/id3?step=2")
+        expect(deep.page.get_by_text("Compiling the tree-growing code")).to_be_visible(timeout=30_000)
+        expect(deep.page.get_by_role("heading", name="ID3")).to_be_visible()
+        home.page.goto(address)
+        home.page.get_by_role("link", name="How mixed is a group?").first.click()
+        expect(home.lesson).to_contain_text("0.940", timeout=30_000)
+        (tmp_path / "compiled").touch()
+        expect(deep.settle().lesson).to_contain_text("Outlook leaves the lowest")
+        expect(deep.page.get_by_text("Compiling")).to_have_count(0)
+
+
+def test_from_a_deep_link_to_a_finished_tree_to_a_forest_on_an_upload(visit, shared_data):
+    tab = visit("id3")
+    while tab.page.get_by_role("button", name="Next").is_enabled():
+        tab.click("Next")
+    expect(tab.page.get_by_role("treeitem")).to_have_count(8)
+    tab.upload("telco_churn.csv", (shared_data / "as-saved/telco_churn.csv").read_bytes())
+    expect(tab.page.get_by_test_id("stSidebar")).to_contain_text("7,043 rows")
+    tab.go_to("Many trees", "Random forest")
+    expect(tab.lesson.get_by_label("Vote counts of 100 trees")).to_be_visible()
+    expect(tab.lesson.get_by_label(re.compile("Importance of the columns.*Contract"))).to_be_visible()
+    assert "?" not in tab.page.url
+
+
+def test_the_address_bar_restores_a_presentation_in_another_browser(visit):
+    teacher = visit("id3").choose("Table", "restaurant")
+    size = teacher.page.get_by_role("heading", level=1).bounding_box()["height"]
+    teacher.page.get_by_text("Present").click()
+    teacher.settle().press("PageDown")
+    expect(teacher.lesson).to_contain_text("Which column wins?")
+    assert teacher.page.get_by_role("heading", level=1).bounding_box()["height"] > 1.2 * size
+    assert teacher.page.evaluate("history.length") == 2  # the blank tab and this chapter
+
+    student = visit(teacher.page.url.removeprefix(teacher.address))
+    expect(student.page.get_by_test_id("stSidebar")).to_be_hidden()
+    expect(student.lesson).to_contain_text("Which column wins?")
+    expect(student.press("PageDown").lesson).to_contain_text("Patrons leaves the lowest")
+
+
+def test_an_edited_cell_changes_the_lesson_and_leaves_the_link(visit):
+    tab = visit("entropy?table=xor").click("See or edit the cells")
+    grid = tab.page.get_by_role("dialog").locator("canvas").first.bounding_box()
+    tab.page.mouse.click(grid["x"] + grid["width"] * 0.9, grid["y"] + 48)
+    tab.settle().press("Enter")
+    tab.page.locator("textarea").fill("On")
+    tab.press("Enter").settle().click("Use this table")
+    expect(tab.lesson).to_contain_text("here 0.811 bits")
+    assert tab.page.url.endswith("/entropy")
+
+
+def test_a_users_text_stays_text_in_prose_labels_charts_and_trees(visit):
+    header = [*(f"{text} c" for text in MARKUP[:6]), "answer"]
+    rows = [
+        [MARKUP[(row // 2 + column) % 7] for column in range(6)] + [MARKUP[row // 2]] for row in range(14)
+    ]
+    tab = visit("information-gain")
+    fetched = []
+    tab.page.on("request", lambda request: "fetched" in request.url and fetched.append(request.url))
+    tab.upload("<b>*x*.csv", "\n".join(",".join(row) for row in [header, *rows]).encode())
+    expect(tab.page.locator(".ytick")).to_have_text(header[5::-1])
+    assert f"A split on {header[0]} leaves" in tab.lesson.inner_text()
+
+    tab.go_to("One tree", "Classify")
+    labels = tab.lesson.get_by_test_id("stWidgetLabel").all_inner_texts()
+    assert [label.replace("\u2060", "").strip() for label in labels] == header[:6]
+    titles = tab.page.locator(".node .title").all_text_contents()
+    assert {title.strip()[2:] for title in titles[1:]} == set(MARKUP)
+    assert tab.lesson.locator("img, a, .katex").count() == 0
+    assert fetched == []

@@ -1,0 +1,46 @@
+import math
+
+import pytest
+
+from treeschool.draw import escape
+from treeschool.draw.formats import fixed, number, percent, shorten, sum_sign
+from treeschool.draw.palette import class_colour, class_symbol
+
+
+def test_what_rounds_to_zero_has_no_sign():
+    assert (fixed(-1e-16), percent(-1e-9), number(-0.0)) == ("0.000", "0%", "0")
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (14, "14"),
+        (0.1 + 0.2, "0.3"),
+        (4201.75, "4,202"),
+        (0.00031, "0.00031"),
+        (1e20, "1e+20"),
+        (math.inf, "inf"),
+    ],
+)
+def test_a_number_has_no_float_noise_and_keeps_its_whole_digits(value, text):
+    assert number(value) == text
+
+
+def test_rounded_terms_that_do_not_add_up_get_no_equals_sign():
+    assert sum_sign(0.94029, -0.69354) == "≈"  # 0.940 − 0.694 is not 0.247
+    assert sum_sign(0.97095, -0.4) == "="
+
+
+def test_long_names_that_differ_at_the_end_stay_apart():
+    first, second = (shorten(f"how satisfied were you with question {n}", 20) for n in (1, 2))
+    assert first != second
+    assert len(first) == 20
+
+
+def test_seventy_classes_all_look_different():
+    assert len({(class_colour(place), class_symbol(place)) for place in range(70)}) == 70
+
+
+def test_a_cell_cannot_become_a_formula_or_a_terminal_code():
+    assert [escape.spreadsheet(text) for text in ("=1+1", "@a", "a=b")] == ["'=1+1", "'@a", "a=b"]
+    assert escape.line("a\x1b[2J\r\nb") == "a [2J b"

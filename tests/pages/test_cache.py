@@ -1,0 +1,92 @@
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pytest
+import streamlit as st
+
+from pages.shared import cache, jobs
+from pages.shared.tables import bundled_problem, bundled_table
+from treeschool.data.problem import Problem, pose
+
+
+@pytest.fixture(autouse=True)
+def arrive(monkeypatch):
+    """Empty caches. Calling it makes the next calls a new visitor's."""
+    monkeypatch.setattr(cache, "_stores", type(cache._stores)())
+    monkeypatch.setattr(cache, "_shared", cache._Store())
+
+    def new_visitor():
+        monkeypatch.setattr(st, "session_state", {})
+        return st.session_state
+
+    new_visitor()
+    return new_visitor
+
+
+@dataclass(frozen=True)
+class Result:
+    numbers: np.ndarray
+
+
+@cache.cached
+def compute(*_arguments, size=1):
+    return Result(np.zeros(size, np.uint8))
+
+
+def test_visitors_share_results_about_a_bundled_table(arrive):
+    first = compute(bundled_problem("xor"), "gini", 3)
+    arrive()
+    assert compute(bundled_problem("xor"), "gini", 3) is first
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [(pose(bundled_table("xor")),), ("pasted,text",), (bundled_problem("xor"), b"a second file")],
+    ids=["an upload equal to a bundled table", "text", "bytes"],
+)
+def test_anything_of_a_visitors_own_stays_in_their_session(arrive, arguments):
+    first = compute(*arguments)
+    assert compute(*arguments) is first
+    assert not cache._shared.entries
+    arrive()
+    assert compute(*arguments) is not first
+
+
+def test_a_count_of_one_and_a_share_of_one_are_different_settings():
+    assert compute(1) is not compute(1.0)
+
+
+def test_the_largest_holder_gives_way_when_the_budget_is_spent(monkeypatch):
+    monkeypatch.setattr(cache, "BUDGET_BYTES", 1_000_000)
+    lesson = compute(bundled_problem("xor"), size=100_000)
+    forests = [compute(b"upload", seed, size=300_000) for seed in range(10)]
+    kept = [entry.value for store in cache._stores for entry in store.entries.values()]
+    assert sum(result.numbers.nbytes for result in kept) <= 1_000_000
+    assert compute(bundled_problem("xor"), size=100_000) is lesson
+    assert compute(b"upload", 9, size=300_000) is forests[9]
+    assert compute(b"upload", 0, size=300_000) is not forests[0]
+
+
+def test_a_huge_job_holds_up_only_other_huge_jobs():
+    def started(rows):
+        problem = Problem("t", pd.DataFrame(np.zeros((rows, 10), np.int8)), pd.DataFrame(), "classes")
+        running = threading.Event()
+
+        def job():
+            with jobs.turn_for(problem):
+                running.set()
+                finish.wait()
+
+        threading.Thread(target=job, daemon=True).start()
+        return running
+
+    finish = threading.Event()
+    assert started(300_000).wait(10)
+    second = started(300_000)
+    assert started(10_000).wait(10)
+    assert started(14).wait(10)
+    assert not second.is_set()
+    finish.set()
+    assert second.wait(10)
