@@ -68,9 +68,12 @@ def practise(topic: str) -> None:
         attempts = {letter: Attempt() for letter in exercise.lettered}
         sitting = st.session_state["sitting"] = Sitting((topic, number), attempts)
 
-    given, asked = st.columns([9, 10], gap="medium")
+    table, *other_facts = exercise.given
+    given, asked = st.columns([1, 2], gap="medium")
     with given:
-        show_blocks([paragraph(exercise.story), *exercise.given])
+        show_blocks([table])
+    with asked:
+        show_blocks([paragraph(exercise.story), *other_facts])
     with asked, st.container(border=True):
         letters = list(exercise.lettered)
         letter = settings.choice(

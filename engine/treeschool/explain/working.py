@@ -165,7 +165,8 @@ def score_name(view: TreeView) -> str:
 
 
 def _introduction(view: TreeView, step: Step, candidate: Candidate) -> Paragraph:
-    name, source = Bold(candidate.column), view.dataset.columns[view.dataset.column_place(candidate.column)]
+    place = view.dataset.column_place(candidate.column)
+    name, source = Bold(candidate.column), view.dataset.columns[place]
     if source.kind == "category":
         if any(branch.condition and len(branch.condition.codes) > 1 for branch in candidate.branches):
             return paragraph("Try {}, with its values in the two groups that score best:", name)
@@ -177,11 +178,10 @@ def _introduction(view: TreeView, step: Step, candidate: Candidate) -> Paragraph
         text("{} ({})", threshold_text(source, threshold, short=True), _result(view, score))
         for threshold, score in zip(curve.thresholds.tolist(), curve.scores.tolist(), strict=True)
     ]
+    gaps = " Missing values join the side that scores better." if view.dataset.has_gaps[place] else ""
     return paragraph(
-        "Try {}. The possible thresholds, each with its {}, are {}. The first of the best is worked out:",
-        name,
-        score_name(view),
-        joined("; ", cuts),
+        "Try {}.{} The thresholds, each with its {}, are {}. The best split is:",
+        *(name, gaps, score_name(view), joined("; ", cuts)),
     )
 
 

@@ -8,9 +8,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from treeschool.draw import escape
+from treeschool.draw.balls import glyph
 from treeschool.draw.formats import shorten
 from treeschool.draw.handouts.plain import plain
-from treeschool.draw.palette import class_colour, class_glyph
 from treeschool.draw.tree_picture import tree_svg
 from treeschool.explain.handout import (
     Block,
@@ -86,8 +86,7 @@ def _piece(piece: Piece) -> str:
         case Bold(text):
             return f"<b>{escape.html(text)}</b>"
         case ClassName(text, place):
-            glyph = f'<span class="glyph" style="color:{class_colour(place)}" aria-hidden="true">'
-            return f"{glyph}{class_glyph(place)}</span>{escape.html(text)}"
+            return glyph(place) + escape.html(text)
         case Ratio(above, below) if below != 1:
             # The slash is hidden from the eye, but is there for copying and for screen readers.
             return f'<span class="ratio"><span>{above}</span><i>/</i><span>{below}</span></span>'

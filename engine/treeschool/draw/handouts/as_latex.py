@@ -9,7 +9,7 @@ from treeschool.draw.handouts.latex_tree import latex_tree
 from treeschool.explain.handout import Block, Grid, Handout, Lines, Paragraph, Picture, Prompt
 
 _ASSETS = Path(__file__).parent / "assets"
-_PAGE, _MARGINS, _WIDEST_COLUMN = 100, 2, 28  # in letters
+_PAGE, _PAGE_IF_SHRUNK, _MARGINS, _WIDEST_COLUMN = 100, 135, 2, 28  # in letters
 _POINTS_PER_LETTER = 4.6
 _ROWS_KEPT_TOGETHER = 16
 _TONES = {"plain": "{}", "result": r"\result{{{}}}", "aside": r"{{\footnotesize {}\par}}"}
@@ -45,7 +45,7 @@ def _block(block: Block) -> str:
             return _TONES[tone].format(latex_text(*text))
         case Lines(lines):
             pairs = [(latex_text(*label), latex_text(*steps)) for label, steps in lines]
-            return "\n".join(rf"\nopagebreak[3]\working{{{label}}}{{{steps}}}" for label, steps in pairs)
+            return "\n".join(rf"\working{{{label}}}{{{steps}}}" for label, steps in pairs)
         case Grid():
             return _grid(block)
         case Prompt(letter, text):
@@ -57,19 +57,20 @@ def _block(block: Block) -> str:
 def _grid(grid: Grid) -> str:
     """A table that is wider than the page goes on in further tables, which repeat its first column."""
     lengths = [max(map(text_width, column)) for column in zip(grid.header, *grid.rows, strict=True)]
+    may_break = len(grid.rows) > _ROWS_KEPT_TOGETHER or max(lengths) > _WIDEST_COLUMN
+    room = _PAGE if may_break else _PAGE_IF_SHRUNK
     widths = list(lengths)
-    while sum(widths) + _MARGINS * len(widths) > _PAGE and max(widths) > _WIDEST_COLUMN:
+    while sum(widths) + _MARGINS * len(widths) > room and max(widths) > _WIDEST_COLUMN:
         widths[widths.index(max(widths))] -= 1
     pages = [[0]]
     for place in range(1, len(widths)):
-        if sum(widths[shown] + _MARGINS for shown in (*pages[-1], place)) > _PAGE:
+        if sum(widths[shown] + _MARGINS for shown in (*pages[-1], place)) > room:
             pages.append([0])
         pages[-1].append(place)
     layouts = [
         rf">{{\raggedright\arraybackslash}}p{{{width * _POINTS_PER_LETTER:.0f}pt}}" if width < length else "l"
         for width, length in zip(widths, lengths, strict=True)
     ]
-    may_break = len(grid.rows) > _ROWS_KEPT_TOGETHER or widths != lengths
     return "\n\n".join(_table(grid, places, layouts, may_break) for places in pages)
 
 
@@ -77,7 +78,10 @@ def _table(grid: Grid, places: list[int], layouts: list[str], may_break: bool) -
     header, *rows = (
         " & ".join(latex_text(row[place]) for place in places) + r" \\" for row in (grid.header, *grid.rows)
     )
-    kind, placing, repeat = ("longtable", "l", r"\endhead") if may_break else ("tabular", "t", "")
     layout = "".join(layouts[place] for place in places)
-    lines = [rf"{{\small\begin{{{kind}}}[{placing}]{{{layout}}}", r"\toprule", header, rf"\midrule{repeat}"]
-    return "\n".join([*lines, *rows, r"\bottomrule", rf"\end{{{kind}}}}}"])
+    if may_break:
+        start, end = rf"{{\small\begin{{longtable}}[l]{{{layout}}}", r"\end{longtable}}"
+    else:
+        start, end = rf"\fitted{{\linewidth}}{{\small\begin{{tabular}}[t]{{{layout}}}", r"\end{tabular}}"
+    rule = r"\midrule\endhead" if may_break else r"\midrule"
+    return "\n".join([start, r"\toprule", header, rule, *rows, r"\bottomrule\addlinespace[5pt]", end])

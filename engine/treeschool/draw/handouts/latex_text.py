@@ -1,5 +1,6 @@
 """A handout's text and formulas as LaTeX."""
 
+import math
 import re
 import unicodedata
 
@@ -14,7 +15,7 @@ _TEXT = {
     # After the end of a table's row, these would be read as options.
     "[": "{[}", "]": "{]}", "*": "{*}", "(": "{(}",
     "’": "{'}", "“": "{``}", "”": "{''}", "–": r"\textendash{}", "…": r"\dots{}",
-    "≤": r"$\le$", "−": "$-$", "α": r"$\alpha$",
+    "≤": r"$\le$", "≥": r"$\ge$", "−": "$-$", "α": r"$\alpha$",
 }  # fmt: skip
 _MATHEMATICS = {
     "log₂": r"\log_2", "ln": r"\ln", "exp": r"\exp", "×": r"\times", "−": "-", "²": "^2",
@@ -22,6 +23,7 @@ _MATHEMATICS = {
 }  # fmt: skip
 _SYMBOL = re.compile("|".join(_MATHEMATICS))
 _LONG_WORD = re.compile(r"(\S{17,})")
+_END_OF_LATIN = 0x180
 _CODE_WIDTH = 6
 
 
@@ -30,8 +32,14 @@ def latex_text(*pieces: Piece) -> str:
 
 
 def text_width(piece: Piece) -> int:
-    """About how many letters wide. A character that pdfLaTeX lacks is set as its code, which is wide."""
-    return sum(1 if sign in _TEXT or ord(sign) < 0x180 else _CODE_WIDTH for sign in plain(piece))
+    """About how many small letters wide."""
+    return math.ceil(sum(map(_width, plain(piece))))
+
+
+def _width(sign: str) -> float:
+    if sign in _TEXT or ord(sign) < _END_OF_LATIN:
+        return 1.5 if sign.isupper() else 1
+    return _CODE_WIDTH  # pdfLaTeX lacks it, and sets its code
 
 
 def _piece(piece: Piece) -> str:

@@ -34,7 +34,7 @@ def latex_tree(view: TreeView) -> str:
             start, end = (x[node.parent], top + _LEVEL - _CARD_HEIGHT), (here, top + 12)
             points = (start, ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), end)
             lines.append(r"\qbezier" + "".join(f"({px:.1f},{py:.1f})" for px, py in points))
-    return "\n".join([r"\begin{center}", *lines, r"\end{picture}", r"\end{center}"])
+    return "\n".join([r"{\centering", *lines, r"\end{picture}\par}"])
 
 
 def _card(view: TreeView, node: Node, width: float) -> str:

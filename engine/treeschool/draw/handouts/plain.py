@@ -4,7 +4,7 @@ from treeschool.draw import escape
 from treeschool.draw.formats import fixed, number
 from treeschool.explain.handout import Bold, ClassName, Formula, Number, Piece, Ratio
 
-_MEASUREMENT_DIGITS = 6
+_MEASUREMENT_DIGITS = 5
 
 
 def plain(*pieces: Piece) -> str:

@@ -17,7 +17,7 @@ from treeschool.explain.working import WORKING_PLACES, answer_name, table_grid
 from treeschool.learn.adaboost import ADABOOST, AdaBoostRound, adaboost_rounds
 
 N_ROWS = 14
-_FIRST_MISSES = range(2, 7)
+_FIRST_MISSES = range(2, 6)
 _ALPHAS_APART = 0.05
 
 COUNT = Method("Rows counted", "The error is the total weight of the missed rows, not their number.")
@@ -49,7 +49,7 @@ def adaboost_exercise(theme: Theme, random: Random) -> Exercise | None:
     )
     stumps = tuple((str(number), stump_rule(played.tree)) for number, played in enumerate(rounds, start=1))
     questions = (
-        _error_question(first, 1, Mistake(COUNT, float(first.wrong.sum()))),
+        _error_question(first, 1, Mistake(COUNT, int(first.wrong.sum()))),
         _alpha_question(first, 1),
         _weight_question(first, random.choice(np.flatnonzero(first.wrong).tolist())),
         _error_question(second, 2, Mistake(EQUAL_WEIGHTS, float(second.wrong.mean()))),

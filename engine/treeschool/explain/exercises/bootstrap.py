@@ -23,6 +23,7 @@ TREES = ("A", "B", "C", "D", "E")
 _SETTINGS = ForestSettings(30, TreeSettings(max_depth=1, max_features=2))
 _VOTES_IN_ALL = range(13, 17)
 _ASKED = 3  # rows that the tree in question leaves out, and trees that vote on the row in question
+_DIFFERENT_TREES = 3
 _PICKS = 100  # tries with one forest
 
 IN_BAG = Method("In-bag for out-of-bag", "Out of bag means never drawn. You went by what was drawn.")
@@ -45,6 +46,18 @@ class _Votes:
     @cached_property
     def n_yes(self) -> Indices:
         return np.asarray((self.left_out & self.says_yes).sum(axis=0))
+
+    @property
+    def majority(self) -> Flags:
+        return 2 * self.n_yes > self.n_votes
+
+    @property
+    def n_judged(self) -> int:
+        return int((self.n_votes > 0).sum())
+
+    @property
+    def n_wrong(self) -> int:
+        return int((self.majority != self.dataset.y[:, 0])[self.n_votes > 0].sum())
 
 
 def bootstrap_exercise(theme: Theme, random: Random) -> Exercise | None:
@@ -76,11 +89,12 @@ def _bags(forest: Forest, picked: list[int], random: Random) -> Grid:
 
 def _questions(votes: _Votes, random: Random) -> tuple[Question, ...]:
     has_tie = ((votes.n_votes > 0) & (2 * votes.n_yes == votes.n_votes)).any()
-    if has_tie or votes.n_votes.sum() not in _VOTES_IN_ALL:
+    n_different = len({votes_of_tree.tobytes() for votes_of_tree in votes.says_yes})
+    if has_tie or n_different < _DIFFERENT_TREES or votes.n_votes.sum() not in _VOTES_IN_ALL:
         return ()
     trees = np.flatnonzero(votes.left_out.sum(axis=1) == _ASKED).tolist()
     rows = np.flatnonzero((votes.n_votes == _ASKED) & (votes.n_yes % _ASKED > 0)).tolist()
-    if not trees or not rows:
+    if not trees or not rows or 2 * votes.n_wrong >= votes.n_judged:  # the forest should beat a coin
         return ()
     return (
         _left_out_question(votes, random.choice(trees)),
@@ -131,14 +145,13 @@ def _row_questions(votes: _Votes, row: int) -> tuple[Question, Question]:
 
 def _error_question(votes: _Votes) -> Question:
     dataset, truth = votes.dataset, votes.dataset.y[:, 0]
-    majority, has_vote = 2 * votes.n_yes > votes.n_votes, votes.n_votes > 0
-    n_wrong, voted = int((majority != truth)[has_vote].sum()), int(has_vote.sum())
+    n_wrong, voted = votes.n_wrong, votes.n_judged
     error = n_wrong / voted
     lines: list[tuple[Piece, ...]] = []
     for row, may_vote in enumerate(votes.left_out.T):
         cast = zip(compress(TREES, may_vote), votes.says_yes[may_vote, row].tolist(), strict=True)
         ballots = ", ".join(f"{name}: {CLASSES[vote]}" for name, vote in cast)
-        winner, actual = int(majority[row]), answer_name(dataset, truth[row])
+        winner, actual = int(votes.majority[row]), answer_name(dataset, truth[row])
         if ballots:
             outcome = "right" if winner == truth[row] else "wrong"
             lines.append((str(row + 1), ballots, answer_name(dataset, winner), actual, outcome))

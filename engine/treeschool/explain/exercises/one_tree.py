@@ -84,7 +84,7 @@ def gain_exercise(theme: Theme, random: Random) -> Exercise | None:
             text("What partition entropy is left after a split on {}?", Bold(first.column)),
             first.remainder,
             wrong.remainder_mistakes(_branch_counts(first)),
-            "Find the target’s entropy within each of the column’s values, and weight it by its share of rows.",
+            "Find the target’s entropy for each of the column’s values, and weight it by its share of rows.",
             (Lines(working.remainder_lines(first)),),
         ),
         _gain_question(Bold(first.column), first, (Lines((working.gain_line(root, first),)),)),

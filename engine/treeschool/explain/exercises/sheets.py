@@ -69,6 +69,6 @@ def solved(question: Question) -> tuple[Block, ...]:
 def _worked(question: Question) -> list[Block]:
     blocks = [Paragraph(question.prompt), *solved(question)]
     if question.mistakes:
-        signs = [text("{}: {}", mistake.method.name, shown(mistake.value)) for mistake in question.mistakes]
-        blocks.append(Paragraph(text("Wrong methods give these. {}.", joined(". ", signs)), "aside"))
+        signs = [text("{} ({})", shown(mistake.value), mistake.method.name) for mistake in question.mistakes]
+        blocks.append(Paragraph(text("Mistakes to look for: {}.", joined("; ", signs)), "aside"))
     return blocks

@@ -5,6 +5,11 @@ const tree = document.querySelector("aside");
 const parents = JSON.parse(tree.dataset.parents);
 let step = 0;
 
+// A large tree scrolls, rather than shrink until it cannot be read.
+const drawing = tree.querySelector("svg");
+const size = drawing.viewBox.baseVal;
+Object.assign(drawing.style, { minWidth: `${size.width * 0.75}px`, minHeight: `${size.height * 0.75}px` });
+
 function go(to) {
   step = Math.min(Math.max(to, 0), parts.length - 1);
   const section = parts[step].parentElement;
@@ -18,6 +23,7 @@ function go(to) {
     shape.classList.toggle("open", !settled.has(node));
     shape.classList.toggle("current", shape.dataset.node === section.dataset.node);
   }
+  tree.querySelector(".node.current")?.scrollIntoView({ block: "nearest", inline: "center" });
   back.disabled = step === 0;
   next.disabled = step === parts.length - 1;
   next.textContent = `Next: ${parts[step + 1]?.dataset.name ?? "finished"}`;
