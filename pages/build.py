@@ -39,7 +39,7 @@ def show(problem: Problem) -> None:
         say(f"**Your tree** · {score(yours.view)}")
         dashed = yours.open_leaves[:MOST_DASHED]
         tree_viewer(
-            yours.view, key="yours", height=375 if tall else 410, focus=leaf, pending=dashed, on_click=work_on
+            yours.view, key="yours", height=355 if tall else 410, focus=leaf, pending=dashed, on_click=work_on
         )
         with st.container(horizontal=True):
             st.button(
@@ -50,7 +50,7 @@ def show(problem: Problem) -> None:
         say(advice(problem, moves, leaf))
     with right:
         say(f"**ID3's tree** · {score(id3)}")
-        tree_viewer(id3, key="id3", height=575 if tall else 410, leaves=10 if id3.n_leaves <= 10 else 7)
+        tree_viewer(id3, key="id3", height=565 if tall else 410, leaves=10 if id3.n_leaves <= 10 else 7)
     with left if tall else right:
         corrects("The best split each time makes the best tree.", greed(problem))
     hint = st.expander("Hint: where each first question leads", key="hint", on_change="rerun")
@@ -99,7 +99,7 @@ def advice(problem: Problem, moves: Moves, leaf: int | None) -> str:
     if leaf is None:
         return "Of two trees that fit equally well, the smaller is easier to read and to trust."
     if not any(gains_at(problem, moves, leaf).values()):
-        return "No column gains anything here, as in [[XOR]]. Split anyway: the next may."
+        return "No column gains anything here, as in [[XOR]]. Split anyway, and look again."
     if not moves:
         return "Use as few leaves as you can. Each column shows its [[information gain]]."
     return "Dashed nodes are still mixed. Click one to work on it."

@@ -63,7 +63,7 @@ def steps(problem: Problem, axes: Axes) -> None:
     with words:
         say(
             f"In [[regression]], each leaf predicts the mean {strong(axes.target)} of its rows, so this tree "
-            f"is {counted(view.n_leaves, 'flat step')}. Each cut removes the most [[squared error]]."
+            f"is {counted(view.n_leaves, 'flat step')}. Cuts are chosen by [[squared error]]."
         )
         chart(variance_bars(variances, view.depth), key="variance")
         say(
@@ -84,7 +84,7 @@ def steps(problem: Problem, axes: Axes) -> None:
 
 
 def beyond(problem: Problem, axes: Axes) -> None:
-    picture, words = st.columns([3, 2], gap="medium")
+    picture, words = st.columns(2, gap="medium")
     with picture:
         title = f"Learn from the rows lowest in {escape.markdown(axes.columns[0])}"
         seen = settings.slider(title, 20, 95, 60, key="seen", step=5, format="%d%%")
@@ -99,9 +99,9 @@ def beyond(problem: Problem, axes: Axes) -> None:
             f"**{number(result.miss_inside, 3)}**, and the {counted(result.n_hidden, 'hidden row')} by "
             f"**{number(result.miss_beyond, 3)}**."
         )
-        tree_viewer(TreeView(result.tree), key="beyond_tree", height=350, lit=result.path, leaves=2)
+        tree_viewer(TreeView(result.tree), key="beyond_tree", height=365, lit=result.path, leaves=2)
         corrects(
-            "A tree carries a trend on.",
+            "A tree continues the trend.",
             f"It has no [[extrapolation]]: every larger {column} takes this path, and gets {answer}.",
         )
 

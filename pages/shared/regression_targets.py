@@ -34,7 +34,7 @@ def several_targets(problem: Problem) -> None:
     view, names = grown(problem, TreeSettings(max_depth=depth)), [target.name for target in whole.targets]
     picture, words = st.columns([3, 2], gap="medium")
     with picture:
-        tree_viewer(view, key="targets_tree", height=470, leaves=5)
+        tree_viewer(view, key="targets_tree", height=460, leaves=5)
     with words:
         root = view.node(0)
         others = {target: column for target, column in _own_firsts(problem).items() if column != root.column}

@@ -79,7 +79,9 @@ def _verdict(cuts: Cuts, chosen: int, cut: Cut) -> str:
     elif fixed(cut.gain) == fixed(cuts.gains[cuts.best]):
         text = f"To three decimals, that is the same [[information gain]] as {best}, which the tree takes."
     else:
-        text = f"That is this cut's [[information gain]]. The best is {best}: {fixed(cuts.gains[cuts.best])}."
+        text = (
+            f"That is its [[information gain]]. The highest, {fixed(cuts.gains[cuts.best])}, is for {best}."
+        )
     if cut.n_missing:
         side = "left" if cut.missing_left else "right"
         text += f" The {counted(cut.n_missing, 'row')} with no value went {side}, which scores no worse."

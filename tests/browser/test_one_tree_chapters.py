@@ -15,10 +15,10 @@ def test_a_visitor_beats_id3_and_takes_a_move_back(visit):
 
 def test_sliding_the_cut_moves_the_line_and_finds_the_best(visit):
     tab = visit("thresholds").click("Use play-tennis-numeric")
-    expect(tab.lesson.locator(".annotation-text")).to_have_text("77.5")
+    expect(tab.lesson.locator(".annotation-text").first).to_have_text("77.5")
     tab.lesson.get_by_role("slider").focus()
     tab.press("ArrowRight")
-    expect(tab.lesson.locator(".annotation-text")).to_have_text("82.5")
+    expect(tab.lesson.locator(".annotation-text").first).to_have_text("82.5")
     expect(tab.lesson).to_contain_text("No cut has more information gain")
     expect(tab.click("Many cuts", "radio").click("Next").lesson).to_contain_text("By depth 2")
 

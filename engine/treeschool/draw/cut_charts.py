@@ -40,14 +40,13 @@ def cut_chart(dataset: Dataset, points: Points, cuts: Cuts, chosen: int) -> go.F
     here = go.Scatter(
         x=[cut],
         y=[cuts.gains[chosen]],
-        mode="markers+text",
+        mode="markers",
         marker={"color": ACCENT, "size": 14},
-        text=[f"<b> {fixed(cuts.gains[chosen])} </b>"],
-        textposition="top right" if cuts.thresholds[chosen] < low + 0.8 * (high - low) else "top left",
         cliponaxis=False,
         hoverinfo="skip",
     )
-    label, above = escape.plotly(cuts.labels[chosen]), {"x": cut, "y": 1, "yref": "paper", "showarrow": False}
+    beside = {"x": cut, "y": 1, "yanchor": "bottom", "showarrow": False, "font": {"size": 15}}
+    side = "left" if cuts.thresholds[chosen] < low + 0.8 * (high - low) else "right"
     return figure(
         [curve, here, *class_traces(dataset, points, lane_heights(points), yaxis="y2")],
         x=column.name,
@@ -56,7 +55,7 @@ def cut_chart(dataset: Dataset, points: Points, cuts: Cuts, chosen: int) -> go.F
         f"{cuts.labels[chosen]} gains {fixed(cuts.gains[chosen])}; the best is at {cuts.labels[cuts.best]}.",
         height=height,
         xaxis={"range": [start, end]},
-        yaxis={"domain": [0, (_CURVE_PIXELS - 30) / height], "range": [0, 1.25 * cuts.gains.max() or 1]},
+        yaxis={"domain": [0, (_CURVE_PIXELS - 30) / height], "range": [0, 1.1 * cuts.gains.max() or 1]},
         yaxis2=lane_axis(dataset)
         | {
             "domain": [_CURVE_PIXELS / height, 1],
@@ -72,7 +71,11 @@ def cut_chart(dataset: Dataset, points: Points, cuts: Cuts, chosen: int) -> go.F
             {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper"}
             | {"line": {"color": ACCENT, "width": 2.5}},
         ],
-        annotations=[above | {"text": f"<b>{label}</b>", "yanchor": "bottom", "font": {"size": 15}}],
+        annotations=[
+            beside | {"text": f"<b>{escape.plotly(cuts.labels[chosen])}</b>", "yref": "paper"},
+            beside
+            | {"text": f" gain <b>{fixed(cuts.gains[chosen])}</b> ", "yref": "y domain", "xanchor": side},
+        ],
     )
 
 
@@ -132,6 +135,7 @@ def region_chart(
         height=height,
         xaxis={"range": on_axis(across, bounds[0, 0]), "showgrid": False},
         yaxis={"range": heights(bounds[0, 1]), "showgrid": False} if up else lane_axis(dataset),
+        margin={"l": 56},
         showlegend=up is not None,
         legend={"itemclick": False, "itemdoubleclick": False},
     )
