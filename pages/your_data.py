@@ -7,14 +7,16 @@ from pages.shared.frame import chapter
 from pages.shared.verdict_cases import new_rows, one_case
 from pages.shared.verdict_choices import columns_and_tests, current_split
 from pages.shared.verdict_findings import announce, segments, signal, what_matters
-from pages.shared.verdicts import Judged, judged
+from pages.shared.verdicts import Judged, judged, tell
 from pages.shared.view_switch import pick_view
 from treeschool.data.problem import Problem
+from treeschool.data.wording import counted
 from treeschool.draw.verdict.report import report_html
 from treeschool.draw.verdict.tables import TABLE_STYLE
 from treeschool.errors import TreeschoolError
 from treeschool.explain.verdict.judge import final_forest
 
+_MOST_NOTES = 30
 VIEWS = {
     "signal": ("How well?", signal),
     "matters": ("What matters?", what_matters),
@@ -55,6 +57,10 @@ def open_a_table() -> None:
         st.error(message)
     elif not tables.is_private():
         st.caption("Until you open a table of your own, here is the verdict on the one in the side bar.")
+    elif notes := tables.selection().table.notes:
+        with st.expander(f"Check {counted(len(notes), 'note')} on how the file was read", type="compact"):
+            for note in notes[:_MOST_NOTES]:
+                tell(note, quietly=True)
 
 
 def use_pasted() -> None:

@@ -39,8 +39,12 @@ def one_case(found: Judged) -> None:
     with result:
         tell(words.about_votes(poll))
         chart(vote_chart(poll), key="votes")
-        tell("The forest learned from the row that you start from, so try other values.", quietly=True)
-    tell(f"The small tree of the segments answers {quoted(path.end.answer)}, by this path:")
+        truth = quoted(used.y.iloc[start, 0])
+        tell(
+            f"The table says {truth} for the starting row. The forest has seen that, and leans towards it.",
+            quietly=True,
+        )
+    tell(f"The small tree under Segments, which is rougher, answers {quoted(path.end.answer)}:")
     st.html(path_table(path) or "<p>It asks no question.</p>")
     tree_viewer(view, key="path", lit=path.node_ids, height=440)
 

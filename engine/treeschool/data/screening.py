@@ -54,7 +54,7 @@ def _text_reason(filled: "pd.Series[Any]", share_filled: float, records: Callabl
         return "it is free text, which a tree cannot group"
     each_row_once = distinct >= _NEARLY_ALL * len(filled)
     if each_row_once or (many and distinct >= _NEARLY_ALL * share_filled * records()):
-        return "it is an ID or a name: nearly every row has its own value"
+        return "nearly every row has its own value, as with an ID or a name"
     return None
 
 
@@ -70,5 +70,5 @@ def _number_reason(name: str, numbers: np.ndarray, records: Callable[[], int], a
     if distinct < len(numbers) / 10 or distinct < _NEARLY_ALL * records():
         return None
     if _ID_NAME.search(name):
-        return "it is an ID: nearly every row has its own number"
+        return "it is an ID, with its own number in nearly every row"
     return "it numbers the rows" if distinct >= _FEWEST_COUNTED_ROWS and not alone else None

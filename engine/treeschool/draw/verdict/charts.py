@@ -41,16 +41,14 @@ def _score_chart(standing: Standing) -> go.Figure:
     traces = []
     for place, (score, label) in enumerate(zip(scores, labels, strict=True)):
         colour = ACCENT if score.beats_guessing else MUTED
-        if place:
-            line = {"color": translucent(colour, 0.55), "width": 6}
-            traces.append(go.Scatter(x=[score.low, score.high], y=[place] * 2, mode="lines", line=line))
-        text = {"text": [f"<b>{label}</b>"], "textposition": "top center" if place else "middle right"}
-        marker = {"color": colour, "size": 13}
-        traces.append(
-            go.Scatter(
-                x=[score.value], y=[place], mode="markers+text", marker=marker, cliponaxis=False, **text
-            )
-        )
+        low, high = (score.low, score.high) if place else (guess, guess)
+        line = {"color": translucent(colour, 0.55), "width": 6}
+        text = {"text": [f"  <b>{label}</b>"], "textposition": "middle right", "cliponaxis": False}
+        traces += [
+            go.Scatter(x=[low, high], y=[place] * 2, mode="lines", line=line),
+            go.Scatter(x=[score.value], y=[place], mode="markers", marker={"color": colour, "size": 13}),
+            go.Scatter(x=[max(high, guess)], y=[place], mode="text", **text),
+        ]
     low, measure = min(guess, *(score.low for score in scores[1:])), standing.setting.scoring.name
     dotted = {"color": MUTED, "dash": "dot", "width": 2}
     return figure(
@@ -59,9 +57,10 @@ def _score_chart(standing: Standing) -> go.Figure:
         y="Model",
         alt=f"Held-out {measure}: {', '.join(map(' '.join, zip(names, labels, strict=True)))}.",
         height=_HEIGHT,
-        xaxis={"range": [low - 0.06 * (1 - low), 1 + 0.06 * (1 - low)]}
+        xaxis={"range": [low - 0.06 * (1 - low), 1 + 0.03 * (1 - low)]}
         | ({"tickformat": ".0%"} if dataset.task == "classes" else {}),
-        yaxis=named_ticks(names) | {"range": [len(MODEL_NAMES) + 0.5, -0.5]},
+        yaxis=named_ticks(names) | {"range": [len(names) - 0.5, -0.5]},
+        margin={"r": 56},
         shapes=[
             {"type": "line", "x0": guess, "x1": guess, "yref": "paper", "y0": 0, "y1": 1, "line": dotted}
         ],
@@ -111,9 +110,9 @@ def _mistakes_chart(verdict: Verdict) -> go.Figure:
         ygap=3,
         showscale=False,
     )
-    numbers = go.Scatter(
-        x=columns, y=rows, mode="text", text=[f"{count:,}" for count in counts[rows, columns]]
-    )
+    text = [f"<b>{count:,}</b>" for count in counts[rows, columns]]
+    size = {"size": 20 if len(names) <= 4 else 12}
+    numbers = go.Scatter(x=columns, y=rows, mode="text", text=text, textfont=size)
     return figure(
         [tiles, numbers],
         x=f"Predicted {shorten(target.name)}",

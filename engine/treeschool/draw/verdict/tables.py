@@ -17,7 +17,8 @@ TABLE_STYLE = """
 .facts { max-height: 32rem; overflow: auto; }
 .facts table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .facts :is(th, td) { padding: 0.3em 0.6em; border-bottom: 1px solid var(--rule); text-align: left; }
-.facts td { overflow-wrap: anywhere; }
+.facts :is(th, td) { overflow-wrap: normal; }
+.facts.figures td:first-child { overflow-wrap: anywhere; }
 .facts th { color: var(--soft); font-size: 0.9em; font-weight: 600; }
 .facts.figures :is(th, td):not(:first-child) { text-align: right; }
 .facts.figures td:not(:first-child) { white-space: nowrap; }

@@ -60,6 +60,8 @@ def summary(standing: Standing) -> str:
             words += f" With {counted(dataset.n_rows, 'row')}, even a real pattern is hard to prove."
     elif isinstance(standing, Verdict) and (clear := standing.drivers.clear):
         words += f" {named(clear[:3])} {'matters' if len(clear) == 1 else 'matter'} most."
+        if (alone := standing.drivers.gain.ranked()[0][0]) in clear[3:]:
+            words += f" On its own, {quoted(alone)} tells most."
     return words
 
 

@@ -57,7 +57,9 @@ def forest_entry_and_drivers(setting: Setting, progress: Progress) -> tuple[Entr
         falls.append(_falls(setting, forest, shuffled[-1], lambda share: advance(0.7 + 0.3 * share)))
     importance, floor = _summed_up(setting, falls, shuffled)
     gain = _single_gains(dataset)
-    leading = [name for name, score in importance.ranked()[:_MOST_EFFECTS] if score > floor]
+    clear = [name for name, score in importance.ranked() if score > floor]
+    best_alone = [name for name, _ in gain.ranked()[:1] if name in clear]
+    leading = list(dict.fromkeys([*clear[: _MOST_EFFECTS - 1], *best_alone, *clear]))[:_MOST_EFFECTS]
     effects = tuple(partial_dependence(forest, name, points=12, max_rows=400) for name in leading)
     return Entry.of(setting, outputs), Drivers(
         importance, floor, gain, _stand_ins(dataset, importance, gain), effects

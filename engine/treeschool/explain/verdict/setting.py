@@ -66,7 +66,7 @@ def set_stage(
     if not leaks or len(leaks) == problem.X.shape[1]:
         return stage
     reasons = {
-        name: "it is a likely leak: it restates the target, and alone would give "
+        name: "it is a likely leak, which restates the target and alone would give "
         + score_text(stage.scoring, score_alone(stage, name).value)
         for name in leaks
     }
