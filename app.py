@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.shared.course import ASSETS, CHAPTERS, Chapter
-from pages.shared.jobs import compile_while_serving
+from pages.shared.start_up import start_up
 
 
 def main() -> None:
@@ -20,4 +20,4 @@ def _page(chapter: Chapter) -> st.Page:
 
 
 # As a callable, `main` also runs for a deep link, which a folder named pages/ would otherwise take over.
-app = st.App(main, lifespan=compile_while_serving)
+app = st.App(main, lifespan=start_up)

@@ -1,7 +1,5 @@
 """A new row's way down the tree, and the same tree as rules."""
 
-from itertools import islice
-
 import streamlit as st
 
 from pages.shared import settings
@@ -13,22 +11,19 @@ from pages.shared.tree_viewer import tree_downloads, tree_viewer
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
+from treeschool.draw import escape
 from treeschool.draw.formats import percent
 from treeschool.draw.grids import rules_html
 from treeschool.explain.nodes import Node, TreeView
-from treeschool.explain.paths import RowPath, row_path
-from treeschool.explain.rules import Rule, tree_rules
+from treeschool.explain.paths import Decision, RowPath, row_path
+from treeschool.explain.rules import tree_rules
 from treeschool.explain.walking import columns_by_use, first_category_on, rule_of
 
 MOST_RULES = 9
 MOST_DECISIONS = 8
 
 ordered_columns = cached(lambda problem: columns_by_use(grown(problem)))
-
-
-@cached
-def first_rules(problem: Problem) -> list[Rule]:
-    return list(islice(tree_rules(grown(problem)), MOST_RULES))
+all_rules = cached(lambda problem: list(tree_rules(grown(problem))))
 
 
 def show(problem: Problem) -> None:
@@ -40,28 +35,34 @@ def show(problem: Problem) -> None:
     picture, words = st.columns([4, 3], gap="medium")
     with picture:
         tree_viewer(view, key="tree", height=400, lit=path.node_ids, focus=path.end.id)
-        unseen_value(view, path)
     with words:
         say(f'<span class="verdict">{strong(view.targets[0].name)}: {answer_of(path.end)}</span>')
         with st.container(key="narration"):
             say(route(path))
-        say("The same tree as [[rules|rule]], one for each leaf:")
-        rules = first_rules(problem)
-        if view.n_leaves > len(rules):  # long rules, and too many: only the one that applies
-            rules = [rule_of(path)] if path.end.is_leaf else []
-        st.html(rules_html(rules, path.end.id))
-        if len(rules) < view.n_leaves:
-            st.caption(f"The download has all {view.n_leaves:,} rules.")
+        if view.n_leaves <= MOST_RULES:
+            say("The same tree as [[rules|rule]], one for each leaf:")
+            st.html(rules_html(all_rules(problem), path.end.id))
+        elif path.end.is_leaf:
+            say(f"The path as a [[rule]]. The download has all {view.n_leaves:,}, one for each leaf.")
+            st.html(rules_html([rule_of(path)], path.end.id))
         tree_downloads(view, key="downloads")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        unseen_value(view, path)
 
 
 def answer_of(node: Node) -> str:
     return class_name(node.answer, int(node.prediction[0]))
 
 
+def answer_at(step: Decision) -> str:
+    test = step.child.condition if step.child else None
+    side = f" ({escape.markdown(test.label)})" if test and not test.categories else ""
+    return f"{strong(step.node.column)} is {strong(step.value)}{side}"
+
+
 def route(path: RowPath) -> str:
     end = path.end
-    answers = [f"{strong(step.node.column)} is {strong(step.value)}" for step in path.decisions]
+    answers = [answer_at(step) for step in path.decisions]
     if len(answers) > MOST_DECISIONS:
         answers[MOST_DECISIONS - 2 : -1] = [f"{len(answers) - MOST_DECISIONS + 1} more questions"]
     notes = " ".join(dict.fromkeys(step.note for step in path.decisions if step.note))
@@ -81,7 +82,8 @@ def unseen_value(view: TreeView, path: RowPath) -> None:
             f"An [[unseen value]] of {strong(node.column)} has no branch. The row stops there and gets "
             f"that node's [[majority class]], {answer_of(node)}."
         )
-    corrects("“The tree has met every case.”", truth)
+    with st.container(width=600):
+        corrects("“The tree has met every case.”", truth)
     if node and path.end.is_leaf:
         cell = f"x{view.dataset.column_place(str(node.column))}"
         st.button("Try an unseen value", "unseen", on_click=settings.remember, args=(cell, UNSEEN_LABEL))

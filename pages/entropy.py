@@ -43,11 +43,11 @@ def show(problem: Problem) -> None:
             return
         st.html(entropy_terms_html(mix, labels))
         st.latex(entropy_latex(mix))
-        source = f"These are the table's {strong(problem.y.columns[0])} values. " if counts == own else ""
-        say(source + reading(mix))
     with curve:
         last = size - 1
-        chart(mix_chart(mix, mix_curve(counts, last), last, labels[last], height=320), key="curve")
+        chart(mix_chart(mix, mix_curve(counts, last), last, labels[last], height=280), key="curve")
+        source = f"These are the table's {strong(problem.y.columns[0])} values. " if counts == own else ""
+        say(source + reading(mix))
         say(
             f"[[Gini impurity]] measures the mix too: two balls drawn with replacement differ "
             f"{percent(mix.gini, 1)} of the time."

@@ -68,18 +68,13 @@ def show(problem: Problem) -> None:
         )
         st.html(pseudocode_html(act))
     with working:
-        with st.container(key="narration"):
-            if holding_back:
-                ask(asks[at.index])
-            else:
+        if holding_back:
+            ask(asks[at.index])
+        else:
+            with st.container(key="narration"):
                 say(narration(view, step, act))
-        with st.container(key="evidence"):
-            if step.winner and act in ("score", "split", "done") and not holding_back:
-                chart(bars_of(problem, node), key="candidates")
-            else:
-                unit = rows_per_ball(step.node.rows, 36)
-                st.html(balls_html(step.node.mix[0], view.targets[0].labels, unit) + key_html((), unit))
-                st.latex(entropy_latex(mix_of(step.node.mix[0]), most=2))
+            with st.container(key="evidence"):
+                evidence(problem, step, act)
         decided = step.node.column and act in ("score", "split") and not holding_back
         st.html(rows_html(problem.dataset, step.rows, [str(step.node.column)] if decided else ()))
 
@@ -93,6 +88,15 @@ def show(problem: Problem) -> None:
     with st.container(horizontal=True):
         tree_downloads(view, key="downloads")
         solution_download(view, problem.name)
+
+
+def evidence(problem: Problem, step: Step, act: Act) -> None:
+    if step.winner and act != "look":
+        chart(bars_of(problem, step.node.id), key="candidates")
+    else:
+        counts, unit = step.node.mix[0], rows_per_ball(step.node.rows, 36)
+        st.html(balls_html(counts, problem.dataset.targets[0].labels, unit) + key_html((), unit))
+        st.latex(entropy_latex(mix_of(counts), most=2))
 
 
 def in_focus(stage: Stage, index: int, n_nodes: int) -> tuple[int, Act]:

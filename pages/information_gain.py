@@ -90,7 +90,7 @@ def mistakes(problem: Problem, step: Step, chosen: Candidate) -> None:
     weights, purity, labels = st.columns(3, gap="xsmall")
     with weights:
         wrong, right = fixed(gain.unweighted_gain(step, chosen)), fixed(chosen.gain)
-        result = f"gives {wrong}, not {right}" if wrong != right else f"happens to give the same {right} here"
+        result = f"gives {wrong}, not {right}" if wrong != right else "happens to agree here"
         corrects(
             "“Just average the groups.”", f"A larger group must count for more. An unweighted mean {result}."
         )

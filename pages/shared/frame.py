@@ -133,6 +133,3 @@ def _footer(this: Chapter) -> None:
         for after in CHAPTERS[place + 1 : place + 2]:
             label = f"**{after.title}** · {after.question}"
             st.page_link(after.file, label=label, icon=":material/arrow_forward:", icon_position="right")
-
-
-_offer = offer_table

@@ -2,8 +2,8 @@
 
 import os
 import threading
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 import streamlit as st
@@ -28,20 +28,14 @@ class _ThisRun(threading.local):
 _run = _ThisRun()
 
 
-@asynccontextmanager
-async def compile_while_serving(_app: object) -> AsyncIterator[None]:
-    _compiler()
-    yield
-
-
 def wait_for_kernels() -> None:
     """Hold the rest of the page until trees can be grown, and say why."""
     if is_ready():
         return
-    _compiler().join(_POLL_SECONDS)
-    while _compiler().is_alive():
+    compiler().join(_POLL_SECONDS)
+    while compiler().is_alive():
         report("Compiling the tree-growing code. This is slow only the first time that treeschool runs.")
-        _compiler().join(_POLL_SECONDS)
+        compiler().join(_POLL_SECONDS)
     report(None)
 
 
@@ -71,7 +65,8 @@ def turn_for(*problems: Problem) -> Iterator[None]:
 
 
 @cache
-def _compiler() -> threading.Thread:
+def compiler() -> threading.Thread:
+    """The thread that compiles the kernels. The first call starts it."""
     thread = threading.Thread(target=warm_up, name="compile kernels", daemon=True)
     thread.start()
     return thread

@@ -39,6 +39,7 @@ def edit_row(
         min_column_width=160 if presenting() else 128,
         gap=("xsmall", "small"),
         vertical_alignment="bottom",
+        key=f"row_editor_{key}",
     ):
         for name in names[:most]:
             place = dataset.names.index(name)

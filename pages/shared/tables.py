@@ -92,7 +92,7 @@ def select(chosen: Selection) -> None:
     if chosen.problem.fingerprint != before.problem.fingerprint:
         visit().arrived_with.clear()
         results.forget_private_problems()
-        if list(chosen.table.frame.columns) != list(before.table.frame.columns):
+        if chosen.bundled or list(chosen.table.frame.columns) != list(before.table.frame.columns):
             # After an edit the settings stay, so that its effect can be seen in the same picture.
             visit().settings.clear()
             st.query_params.clear()

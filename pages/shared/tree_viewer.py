@@ -54,17 +54,16 @@ def tree_viewer(
     if looking is None or looking.tree != identity:
         looking = st.session_state[f"{key}_looking"] = _Looking(identity)
     focus = looking.clicked if focus is None else focus
-    outline = top
-    if len(top) < view.n_nodes:
-        needed = [view.node(node) for node in (*lit, *pending, *([] if focus is None else [focus]))]
-        above = {node.parent for node in needed if node.parent is not None}
-        outline = tree_outline(view, leaves, {*opened, *above, *looking.opened})
+    needed = {*lit, *pending, *([] if focus is None else [focus])}
+    unfolded = {*opened, *(looking.opened if shown is None else ())}
+    in_top = not unfolded and needed <= {card.node for card in top}
+    outline = top if in_top else tree_outline(view, leaves, unfolded, needed)
 
     def clicked() -> None:
         node = st.session_state[key].clicked
         for card in (card for card in outline if card.node == node):
             looking.clicked = card.node
-            if card.folded:
+            if card.folded and shown is None:
                 looking.opened.add(card.node)
             if on_click:
                 on_click(card.node)

@@ -1,7 +1,14 @@
+import asyncio
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from streamlit import net_util
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+from pages.shared.start_up import start_up
 from treeschool.paths import APP_ROOT
 
 SAFE = {
@@ -30,3 +37,15 @@ def test_streamlit_reads_the_safe_settings_from_any_folder(tmp_path):
     read = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert json.loads(read.stdout) == SAFE
     assert "not a valid config option" not in read.stderr
+
+
+def test_a_foreign_page_is_refused_without_asking_any_host(monkeypatch):
+    async def start():
+        async with start_up(None):
+            pass
+
+    for lookup in ("get_internal_ip", "get_external_ip"):
+        monkeypatch.setattr(net_util, lookup, lambda: pytest.fail("Streamlit looked up an address"))
+    with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's event loop
+        pool.submit(asyncio.run, start()).result()
+    assert not is_url_from_allowed_origins("http://elsewhere.example")

@@ -1,5 +1,7 @@
 """A table as a grid of cells to edit, and the edited grid as a table again."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from treeschool.data.encode import kind_of
@@ -35,7 +37,7 @@ def edited_table(table: Table, cells: pd.DataFrame) -> Table:
         raise TreeschoolError("The edited table has no rows.")
     edited = pd.concat([part for part in parts if len(part)])
     edited.index.name = frame.index.name
-    return Table(edited, table.name.removesuffix(_EDITED) + _EDITED, table.notes, table.targets)
+    return replace(table, frame=edited, name=table.name.removesuffix(_EDITED) + _EDITED)
 
 
 def _new_labels(labels: pd.Index, count: int) -> pd.Index:

@@ -17,8 +17,8 @@ def figure(traces: Sequence[Any], *, x: str, y: str, alt: str, height: int = 320
     and `margin` add to the defaults. One call is several times quicker than `update_layout` afterwards.
     """
     defaults = {
-        "xaxis": _axis(x),
-        "yaxis": _axis(y),
+        "xaxis": _axis(x, standoff=8),
+        "yaxis": _axis(y, standoff=14),
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "margin": {"l": 8, "r": 12, "t": 12, "b": 8},
     }
@@ -93,6 +93,6 @@ def ranked_bars(
     )
 
 
-def _axis(title: str) -> dict[str, Any]:
+def _axis(title: str, standoff: int) -> dict[str, Any]:
     text = escape.plotly(shorten(title, 60))
-    return {"title": {"text": text, "standoff": 8}, "automargin": True, "zeroline": False}
+    return {"title": {"text": text, "standoff": standoff}, "automargin": True, "zeroline": False}

@@ -60,8 +60,8 @@ def entropy_terms_html(mix: Mix, labels: Sequence[str]) -> str:
             f"<td>{count:,}/{mix.total:,} = {fixed(mix.shares[place])}</td>"
             f"<td>{fixed(mix.surprises[place])}</td><td>{fixed(mix.terms[place])}</td></tr>"
         )
-    total = "Entropy, in bits" if sum_sign(*mix.terms) == "=" else "Entropy, in bits (added before rounding)"
-    lines.append(f'<tr class="sum"><td colspan="4">{total}</td><td>{fixed(mix.entropy)}</td></tr>')
+    aside = "" if sum_sign(*mix.terms) == "=" else "<small>added before rounding:</small> "
+    lines.append(f'<tr class="sum"><td colspan="4">{aside}Entropy</td><td>{fixed(mix.entropy)}</td></tr>')
     return f'<table class="terms">{"".join(lines)}</table>'
 
 

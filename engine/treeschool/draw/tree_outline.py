@@ -46,9 +46,11 @@ class Card:
 Outline = tuple[Card, ...]  # parents come before their children
 
 
-def tree_outline(view: TreeView, leaves: int = SCREEN_LEAVES, opened: Collection[int] = ()) -> Outline:
-    """The top of the tree, about `leaves` wide, and the branches of the `opened` nodes and those above."""
-    nodes = _visible(view, leaves, opened)
+def tree_outline(
+    view: TreeView, leaves: int = SCREEN_LEAVES, opened: Collection[int] = (), needed: Collection[int] = ()
+) -> Outline:
+    """The top of the tree, about `leaves` wide, with the `needed` nodes and the branches of `opened` ones."""
+    nodes = _visible(view, leaves, opened, needed)
     ids = {node.id for node in nodes}
     means = np.array([node.prediction for node in nodes]) if view.task == "numbers" else None
     cards = []
@@ -88,22 +90,19 @@ def legend_of(view: TreeView) -> tuple[Span, ...]:
     return tuple(spans)
 
 
-def _visible(view: TreeView, leaves: int, opened: Collection[int]) -> list[Node]:
-    wanted: set[int] = set()
-    for start in opened:
-        node = view.node(start)
-        while node.id not in wanted:
-            wanted.add(node.id)
-            node = view.node(node.parent) if node.parent is not None else node
+def _visible(view: TreeView, leaves: int, opened: Collection[int], needed: Collection[int]) -> list[Node]:
+    wanted = {node for end in (*opened, *needed) for node in view.tree.path_to(end)}
     room = leaves - 1 if view.n_leaves <= leaves else leaves * 3 // 5 - 1  # folded cards are wider
     visible = []
     queue = deque([(view.node(0), True)])
     while queue:
         node, in_top = queue.popleft()
         visible.append(node)
-        fits = in_top and len(node.children) - 1 <= room
-        if node.children and (fits or node.id in wanted or not node.depth):
-            room -= len(node.children) - 1 if in_top and (fits or not node.depth) else 0
+        widening = len(node.children) - 1
+        fits = in_top and bool(node.children) and (widening <= room or node.parent is None)
+        if fits:
+            room -= widening
+        if fits or node.id in opened or not wanted.isdisjoint(node.children):
             most = max(leaves, _MOST_BRANCHES if node.id in opened else 0)
             drawn = [child for place, child in enumerate(node.children) if place < most or child in wanted]
             queue.extend((view.node(child), fits) for child in drawn)

@@ -14,7 +14,7 @@ from treeschool.learn.settings import TreeSettings
 @dataclass(frozen=True)
 class ColumnImportance:
     column: str
-    score: float  # how far the out-of-bag score falls when the column is shuffled
+    score: float  # out-of-bag permutation importance
     spread: float
     impurity: float
 

@@ -103,8 +103,9 @@ class Viewer {
         branch: [middle, box.y + box.height / 2 - 10],
         leaf: [middle, box.y + box.height - 3],
       }[part] ?? [box.x + box.width / 2 + 20, box.y + box.height - 3];
+      const right = (this.svg.viewBox.baseVal.width + this.stage.scrollWidth / this.scale / this.zoom) / 2 - 14;
       this.svg.querySelector(".graph").insertAdjacentHTML("beforeend",
-        `<g class="tag" aria-hidden="true" transform="translate(${x} ${y})">
+        `<g class="tag" aria-hidden="true" transform="translate(${Math.min(x, right - width)} ${y})">
           <rect width="${width}" height="19" rx="9.5"/><text x="${width / 2}" y="14">${part}</text></g>`);
     }
   }
@@ -113,13 +114,15 @@ class Viewer {
     if (!this.svg) return;
     const { width, height } = this.svg.viewBox.baseVal;
     const room = this.frame.clientWidth - 4;
-    const top = room < 480 ? 30 : 0; // on a phone the root would lie under the legend
+    // The root must not lie under the legend, as it would on a phone or in a tree that fills the frame.
+    const top = room < 480 || Math.min(room / width, this.data.height / height) < 1.05 ? 34 : 0;
     const fit = Math.min(room / width, (this.data.height - 4 - top) / height, this.data.largest);
     this.fitted = fit;
     this.scale = Math.max(fit, room < 480 ? 0.68 : SMALLEST_FIT);
     this.svg.style.cssText = `width:${width * this.scale * this.zoom}px;height:${height * this.scale * this.zoom}px`;
-    const needed = top ? Math.min(this.data.height, height * this.scale + top + 8) : this.data.height;
-    this.stage.style.cssText = `height:${needed}px;padding-top:${top}px`;
+    const needed = room < 480 ? Math.min(this.data.height, height * this.scale + top + 8) : this.data.height;
+    this.stage.style.cssText = `height:${needed - top}px;margin-top:${top}px`;
+    this.frame.classList.toggle("crowded", top > 0);
   }
 
   // Scrolls the stage alone; scrollIntoView would move the page too.
