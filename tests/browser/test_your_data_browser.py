@@ -5,8 +5,6 @@ import io
 from itertools import product
 from xml.etree import ElementTree
 
-import pytest
-
 VALUES = ["$5-$10", "<b>x</b>", "*a*", "> 50", "a:b", "=1+1", "end\\", "天气🌧"]
 HEADER = ["$5-$10 <b>x</b>", "*a* > 50 a:b\\", "=1+1 天气🌧"]
 CLASSES = ["=<b>y</b>\\", "*$n$* 🌧"]
@@ -45,12 +43,14 @@ def lacking(text, pieces):
     return [piece for piece in pieces if piece not in text]
 
 
-@pytest.fixture
-def tab(visit):
-    return visit("your-data").upload("<b>x</b>.csv", as_csv([HEADER, *ROWS]))
+def test_awkward_text_stays_text(visit, browser, tmp_path):
+    tab = visit("your-data").upload("<b>x</b>.csv", as_csv([HEADER, *ROWS]))
+    check_the_views(tab)
+    check_the_exports(tab, browser, tmp_path)
+    check_the_reading_options(tab)
 
 
-def test_each_view_shows_the_text_as_typed(tab):
+def check_the_views(tab):
     assert lacking(seen(tab.lesson), [f"“{HEADER[2]}” can be predicted", *HEADER, *CLASSES]) == []
     assert tab.accessibility_faults() == []
     assert lacking(look_at(tab, "What matters?"), HEADER + VALUES) == []
@@ -58,13 +58,16 @@ def test_each_view_shows_the_text_as_typed(tab):
     assert lacking(look_at(tab, "One case"), HEADER + CLASSES) == []
     assert lacking(look_at(tab, "Columns"), HEADER) == []
 
+
+def check_the_reading_options(tab):
+    look_at(tab, "Columns")
     tab.click("How the file is read").choose("Read as categories", "> 50").press("Escape").click(
         "Read it again"
     )
     assert f"{HEADER[1]}\tcategories" in seen(tab.lesson)
 
 
-def test_each_export_holds_the_text_as_typed(tab, browser, tmp_path):
+def check_the_exports(tab, browser, tmp_path):
     (tmp_path / "report.html").write_bytes(download(tab, "Download the report"))
     report, faults = browser.new_page(offline=True), []
     report.on("pageerror", lambda error: faults.append(error))

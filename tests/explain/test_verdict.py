@@ -155,6 +155,7 @@ def test_holding_out_groups_exposes_a_model_that_only_recognises_them():
     visits = pd.concat([people] * 8)
     visits["size"] += np.random.default_rng(0).normal(0, 0.001, len(visits))
     assert verdict_on(visits).beats_baseline
+    assert "by that group" in verdict_on(visits[["person", "count", "y"]]).cautions[-1]
     assert not verdict_on(visits, ("group", "person")).beats_baseline
 
 
@@ -176,6 +177,8 @@ def test_columns_that_stand_in_for_each_other_are_named():
 
 def test_a_segments_rows_are_those_that_it_counts(found):
     table = Table(planted())
+    assert found.segments.unasked == ("town",)
+    assert not any("town" in leaf.rule.premise for leaf in found.segments.leaves)
     assert sum(leaf.held_out_rows for leaf in found.segments.leaves) == 200
     assert len(rows_of_node(table, found.setting, found.segments, 0)) == 600
     for leaf in found.segments.leaves:

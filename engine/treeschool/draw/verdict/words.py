@@ -94,6 +94,8 @@ def method(setting: Setting) -> list[str]:
             "One class is rare, so the score is balanced accuracy: the share of each class that is "
             "recognised, averaged over the classes. Always saying the commonest class cannot win it."
         )
+        if not setting.scoring.weights.all():
+            words.append("Classes with too few rows to score are not in that average.")
     elif setting.dataset.task == "numbers":
         words.append("R² is 0 for always guessing the mean, and 1 for predictions without error.")
     if len(setting.dataset.targets) > 1:
@@ -165,7 +167,7 @@ def direction(dataset: Dataset, effect: Dependence) -> str:
         what, shown = f"The predicted {quoted(target.name)}", [number(value, 3) for value in curve]
     column, labels = quoted(effect.column), effect.labels
     if effect.kind == "number":
-        labels = tuple(number(value) for value in effect.grid)
+        labels = tuple(label if len(label) <= 4 else number(float(label)) for label in labels)  # 1952
     elif effect.kind == "category":
         labels = tuple(map(quoted, labels))
     if effect.kind != "category" and abs(curve[-1] - curve[0]) >= _STEADY * np.ptp(curve):
@@ -185,6 +187,8 @@ def about_segments(verdict: Verdict) -> str:
     if len(verdict.segments.leaves) == 1:
         return "No question divides the rows into groups that clearly differ."
     words = "" if verdict.beats_baseline else "Nothing beats guessing, so these groups may be luck. "
+    if unasked := verdict.segments.unasked:
+        words += f"To stay readable, the rules do not list the many values of {named(unasked)}. "
     if not held_out:
         return words + "The table is too small to keep rows back, so these rules are untested."
     return words + (

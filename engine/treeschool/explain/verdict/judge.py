@@ -7,7 +7,7 @@ from treeschool.data.wording import quoted
 from treeschool.explain.verdict.contest import MOST_BOOSTED_CLASSES, Entry, boosting_entry, pruned_tree_entry
 from treeschool.explain.verdict.drivers import Drivers, forest_entry_and_drivers
 from treeschool.explain.verdict.scoring import Score
-from treeschool.explain.verdict.segments import Segments, find_segments
+from treeschool.explain.verdict.segments import Segments, find_segments, has_many_categories
 from treeschool.explain.verdict.setting import Setting, score_alone, score_text
 from treeschool.learn.forest import Forest, fit_forest
 from treeschool.learn.model import Progress
@@ -69,8 +69,8 @@ def judge(
         )
     if not Standing(setting, models).beats_baseline:  # then no column may be called important
         drivers = replace(drivers, floor=max(drivers.floor, drivers.importance.scores.max()), effects=())
-    cautions += _too_good(setting, drivers, models)
-    return Verdict(setting, models, drivers, find_segments(setting), tuple(cautions))
+    cautions += _too_good(setting, drivers, models) + _better_splits(setting, drivers)
+    return Verdict(setting, models, drivers, find_segments(setting, drivers.clear), tuple(cautions))
 
 
 def final_forest(setting: Setting, progress: Progress | None = None) -> Forest:
@@ -92,3 +92,23 @@ def _too_good(setting: Setting, drivers: Drivers, models: Mapping[str, Entry]) -
         f"{quoted(column)} alone gives {score_text(setting.scoring, alone)}. "
         "If it is known only once the answer is, leave it out."
     ]
+
+
+def _better_splits(setting: Setting, drivers: Drivers) -> list[str]:
+    """A model that leans on a name or a date may only be recognising the neighbours of a held-out row."""
+    if setting.split:
+        return []
+    leading = [setting.dataset.columns[setting.dataset.column_place(name)] for name in drivers.clear[:3]]
+    groups = [
+        f"The scores hold for values of {quoted(column.name)} that are in the table; "
+        "to test new ones, hold rows out by that group."
+        for column in leading
+        if has_many_categories(column)
+    ]
+    times = [
+        f"The scores hold for the period that {quoted(column.name)} covers; "
+        "to test a forecast, hold rows out by time."
+        for column in leading
+        if column.kind == "date"
+    ]
+    return groups[:1] + times[:1]

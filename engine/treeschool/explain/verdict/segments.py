@@ -1,11 +1,12 @@
 """A tree small enough to read, whose leaves are checked on rows that did not shape it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from treeschool.data.encode import Dataset, Indices
+from treeschool.data.encode import Column, Dataset, Indices
 from treeschool.data.table import Table
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.rules import Rule, tree_rules
@@ -18,6 +19,7 @@ from treeschool.learn.settings import TreeSettings
 
 _MOST_LEAVES = 8
 _FEWEST_TO_HOLD_OUT = 50
+_MOST_LISTED = 20  # categories; a rule that lists more cannot be read
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Segments:
     view: TreeView  # its nodes count every row, though only some chose its questions
     leaves: tuple[Segment, ...]  # the highest rate first
     held_out_rows: int
+    unasked: tuple[str, ...]  # columns with too many categories for a rule
 
 
 def class_of_interest(dataset: Dataset) -> int | None:
@@ -45,8 +48,17 @@ def class_of_interest(dataset: Dataset) -> int | None:
     return int(dataset.y[:, 0].mean() <= 0.5)
 
 
-def find_segments(setting: Setting) -> Segments:
+def has_many_categories(column: Column) -> bool:
+    return column.kind == "category" and len(column.values) > _MOST_LISTED
+
+
+def find_segments(setting: Setting, helpful: Sequence[str]) -> Segments:
+    """Columns with many categories are asked about only if no other column is among the `helpful` ones."""
     judged, whole = setting.dataset, setting.used.dataset
+    unasked = tuple(column.name for column in judged.columns if has_many_categories(column))
+    if set(helpful or judged.names) <= set(unasked):
+        unasked = ()
+    askable = np.array([[name not in unasked] for name in judged.names])
     if judged.n_rows < _FEWEST_TO_HOLD_OUT:
         fold = Fold(np.arange(judged.n_rows), np.arange(0))
     else:
@@ -57,7 +69,7 @@ def find_segments(setting: Setting) -> Segments:
         min_samples_leaf=max(1, min(len(fold.train) // 50, 50)),
         max_leaf_nodes=_MOST_LEAVES,
     )
-    tree = fit_tree(Sample.of(judged).only(fold.train), settings)
+    tree = fit_tree(Sample.of(replace(judged, codes=judged.codes * askable)).only(fold.train), settings)
     if len(fold.test):  # a question that gains next to nothing only makes the rules longer
         tree = prune(tree, float(tree.tally.impurity[0]) * min(max(0.003, 5 / len(fold.train)), 0.03))
     view = TreeView(replace(tree, sample=Sample.of(whole)))
@@ -65,7 +77,7 @@ def find_segments(setting: Setting) -> Segments:
     leaves = [
         _segment(rule, whole, judged.y[fold.test[stops == rule.leaf.id], 0]) for rule in tree_rules(view)
     ]
-    return Segments(view, tuple(sorted(leaves, key=lambda leaf: -leaf.rate)), len(fold.test))
+    return Segments(view, tuple(sorted(leaves, key=lambda leaf: -leaf.rate)), len(fold.test), unasked)
 
 
 def _segment(rule: Rule, dataset: Dataset, held_out: np.ndarray) -> Segment:
