@@ -6,7 +6,14 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import chapter, offer_table, require
-from pages.shared.many_trees.controls import FEW_ROWS, choose_column, choose_view, focus_of, sample_note
+from pages.shared.many_trees.controls import (
+    FEW_ROWS,
+    choose_column,
+    choose_view,
+    focus_of,
+    sample_note,
+    wide_chart,
+)
 from pages.shared.many_trees.jury_lesson import show_jury
 from pages.shared.progress import progress
 from pages.shared.show import chart, corrects, say, strong
@@ -54,14 +61,14 @@ def show_fits(problem: Problem, column: str | None, learner: Learner, m: int) ->
     focus = focus_of(problem, column)
     picture, words = st.columns([2, 1], gap="medium")
     with picture:
-        chart(fits_picture(problem, column, learner, m), key="fits")
+        wide_chart(fits_picture(problem, column, learner, m), 0 if column else 600, key="fits")
     with words:
         say(
-            "[[Bagging]] fits one model to each [[bootstrap sample]]. The models disagree, because they drew "
+            "[[Bagging]] fits one model to each [[bootstrap sample]]. They can disagree, because they drew "
             "different rows, and the [[ensemble]] answers with their mean." + sample_note(problem)
         )
         if focus.class_place is not None:
-            say(f"Here {strong(focus.target.labels[focus.class_place])} counts as 1, and anything else as 0.")
+            say(f"Here {strong(focus.target.labels[focus.class_place])} counts as 1, the rest as 0.")
         habits = {
             "tree": f"Each tree splits down to leaves of {counted(leaf_rows(focus), 'row')}, noise and all.",
             "neighbours": f"Each model averages the nearest {counted(n_neighbours(focus), 'row')} drawn.",
@@ -70,7 +77,7 @@ def show_fits(problem: Problem, column: str | None, learner: Learner, m: int) ->
         say(habits[learner])
         if m > 1:
             distance = number(typical_distance(fits(problem, column, learner)[:m]), 2)
-            say(f"One model typically lies **{distance}** from the mean: the sway that averaging removes.")
+            say(f"One model typically lies **{distance}** from the mean: the sway that averaging damps.")
         if column is None:
             offer_table("See it as curves: noisy-wave", "noisy-wave", "use_curves")
 

@@ -57,7 +57,7 @@ def one_sample(problem: Problem) -> None:
         chart(curve(n_rows), key="left_out")
         corrects(
             "N draws from N rows give you the table back.",
-            f"All the draws can miss a row. On average **{percent(left_out_chance(n_rows), 1)}** "
+            f"A row can be missed every time. On average **{percent(left_out_chance(n_rows), 1)}** "
             f"of these {n_rows:,} rows are left out, and {percent(1 / math.e, 1)} in the limit.",
         )
 

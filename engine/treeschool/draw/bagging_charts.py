@@ -21,7 +21,7 @@ def fits_chart(focus: Focus, fits: Floats, m: int, height: int = 470) -> go.Figu
         return _fits_table(focus, fits, m, height)
     # One trace with gaps draws far quicker than m traces.
     x, answers = np.tile(np.append(focus.positions, np.nan), m), np.pad(fits[:m], ((0, 0), (0, 1)))
-    line = {"color": translucent(ACCENT, 0.6 if m < 4 else 0.3), "width": 1}
+    line = {"color": translucent(ACCENT, 0.7 if m < 4 else 0.4), "width": 1}
     singles = go.Scatter(x=x, y=answers.ravel(), mode="lines", line=line, name="One model")
     return focus_figure(
         focus,

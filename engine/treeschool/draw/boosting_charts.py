@@ -88,6 +88,8 @@ def _weight_bars(story: AdaBoostStory, index: int, height: int) -> go.Figure:
     dataset, played, rows = story.dataset, story.rounds[index].played, story.telling_rows(_MOST_BARS)
     weights, after, wrong = played.weights[rows], played.next_weights[rows], played.wrong[rows] > 0
     places = np.arange(len(rows))
+    # One scale for all rounds keeps the bars still, but a large table's early weights would vanish on it.
+    top = story.peak_weights.max() if len(rows) == dataset.n_rows else max(weights.max(), after.max())
     traces = [
         go.Bar(x=places[on], y=weights[on], name=name, width=0.7, marker=marker, hovertemplate="%{y:.3g}")
         for on, name, marker in (
@@ -109,7 +111,7 @@ def _weight_bars(story: AdaBoostStory, index: int, height: int) -> go.Figure:
         height=height,
         xaxis=named_ticks([shorten(str(label), 8) for label in dataset.row_labels[rows]])
         | {"range": [-0.6, len(rows) - 0.4]},
-        yaxis={"range": [0, 1.06 * story.peak_weights.max()], "exponentformat": "none"},
+        yaxis={"range": [0, 1.06 * top], "exponentformat": "none"},
         barmode="overlay",
         barcornerradius=3,
         showlegend=True,

@@ -19,6 +19,7 @@ from treeschool.explain.subsets import spaced_rows
 from treeschool.learn.sample import Counts
 
 _MOST_PILES = 24
+_SAMPLED_PILES = 14  # fewer, because a large table's row labels are long
 _BINS = 40
 
 
@@ -35,10 +36,11 @@ def draw_piles(
 
     The scale suits the `final` counts of an unfinished sample. Of many rows, those in `also` are shown.
     """
-    rows = np.union1d(spaced_rows(dataset.n_rows, _MOST_PILES), also).astype(np.int64)
+    most = _MOST_PILES if dataset.n_rows <= _MOST_PILES else _SAMPLED_PILES
+    rows = np.union1d(spaced_rows(dataset.n_rows, most), also).astype(np.int64)
     piles, finished = counts[rows].astype(np.int64), counts.sum() == dataset.n_rows
     top = max(3, int((counts if final is None else final)[rows].max()))
-    size = min(380 / len(rows), (height - 70) / (top + 1) * 0.75, 28)
+    size = min(290 / len(rows), (height - 70) / (top + 1) * 0.75, 28)
     has_classes, target = dataset.task == "classes", dataset.targets[0]
     groups = dataset.y[rows, 0].astype(np.int64) if has_classes else np.zeros(len(rows), np.int64)
     traces = []

@@ -116,11 +116,12 @@ def _test(step: Step) -> str:
 
 
 def _chips(step: Step) -> str:
-    gains = {candidate.column: number(candidate.gain, 2) for candidate in step.candidates}
+    spell = fixed if step.node.mix else number  # a fall in variance can be of any size
+    gains = {candidate.column: spell(candidate.gain, 3) for candidate in step.candidates}
     names = [*gains, *(name for name in step.offered if name not in gains)]
     chips = []
     for name in names[:_MOST_CHIPS]:
-        text = f"{escape.html(shorten(name, 18))} · {gains.get(name, 'cannot split')}"
+        text = f"{escape.html(shorten(name, 16))} · {gains.get(name, 'cannot split')}"
         if name == step.node.column:
             chips.append(
                 f'<span style="{_CHIP} {ACCENT};background:{translucent(ACCENT, 0.18)}">✓ {text}</span>'

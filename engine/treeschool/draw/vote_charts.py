@@ -15,14 +15,15 @@ from treeschool.draw.formats import number, shorten
 from treeschool.draw.palette import ACCENT, MUTED, NUMBER_SCALE, class_colour, class_glyph, translucent
 from treeschool.explain.polls import Poll
 
-_PALE = 0.35
+_FAINT = 0.35
 _MOST_CLASSES = 5
 _MARKS_ACROSS = 25
+_PILES = 12
 _STEADY = {"selected": {"marker": {"opacity": 1}}, "hovertemplate": "%{hovertext}<extra></extra>"}
 
 
 def vote_chart(poll: Poll, height: int = 240) -> go.Figure:
-    """Votes counted by class, or the trees' numbers piled up. Trees that drew the row are pale."""
+    """Votes counted by class, or the trees' numbers piled up. Trees that drew the row are faint."""
     return _class_votes(poll, height) if poll.has_classes else _number_votes(poll, height)
 
 
@@ -34,14 +35,16 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
     groups = np.unique(said).astype(int).tolist() if polls[0].has_classes else [None]
     for place in groups:
         rows, trees = np.nonzero(np.ones(said.shape) if place is None else said == place)
-        marker = _number_marker(said, target.name) if place is None else class_marker(place, 11)
+        marker = _number_marker(said) if place is None else class_marker(place)
+        seen = drew[rows, trees]
         traces.append(
             go.Scatter(
                 x=trees + 1,
                 y=rows,
                 mode="markers",
                 name="" if place is None else escape.plotly(shorten(target.labels[place])),
-                marker=marker | {"opacity": np.where(drew[rows, trees], _PALE, 1), "line": {"width": 0}},
+                marker=marker
+                | {"size": np.where(seen, 7, 12), "opacity": np.where(seen, 0.6, 1), "line": {"width": 0}},
                 customdata=np.column_stack([trees, rows]).tolist(),
                 hovertext=[_vote_text(polls[row], tree) for row, tree in zip(rows, trees, strict=True)],
                 **_STEADY,
@@ -50,7 +53,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
     down = {"range": [len(polls) - 0.4, -0.6]}
     names = named_ticks([poll.row_label for poll in polls])
     names["ticktext"] = [
-        f"{name}  {_answer_text(poll, poll.truth)}"
+        f"{name}: {_answer_text(poll, poll.truth)}"
         for name, poll in zip(names["ticktext"], polls, strict=True)
     ]
     answers = named_ticks([""] * len(polls)) | {"ticktext": [_verdict_text(poll) for poll in polls]}
@@ -60,7 +63,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
     return figure(
         [*traces, go.Scatter(yaxis="y2", showlegend=False)],  # an axis is drawn only if a trace uses it
         x="Tree",
-        y="Row and its true value",
+        y=f"Row: its true {shorten(target.name)}",
         alt=f"The predictions of {counted(said.shape[1], 'tree')} for {counted(len(polls), 'row')}.",
         height=height,
         xaxis={"range": [0.3, said.shape[1] + 0.7], "showgrid": False, "tickformat": "d"}
@@ -68,6 +71,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
         yaxis=names | down,
         yaxis2=answers | down | {"title": {"text": "The forest's answer", "standoff": 8}},
         shapes=[] if lit is None else [band | {"y0": lit - 0.5, "y1": lit + 0.5}],
+        legend={"itemsizing": "constant"},
         showlegend=polls[0].has_classes and len(groups) <= 10,
         hovermode="closest",
     )
@@ -104,7 +108,7 @@ def _class_votes(poll: Poll, height: int) -> go.Figure:
         across, down = np.divmod(np.arange(len(trees)), stack)
         y = band + (down - (stack - 1) / 2) * pitch * unit
         traces.append(
-            _marks(poll, trees, (across + 0.5) * stack, y, class_marker(place, min(pitch * 0.8, 11)))
+            _marks(poll, trees, (across + 0.5) * stack, y, class_marker(place, min(pitch * 0.8, 9.5)))
         )
     rest = n_trees - int(counts[shown].sum())
     tally = ", ".join(f"{labels[place]} {counts[place]}" for place in shown)
@@ -124,15 +128,17 @@ def _class_votes(poll: Poll, height: int) -> go.Figure:
 
 
 def _number_votes(poll: Poll, height: int) -> go.Figure:
-    low, span = poll.said.min(), np.ptp(poll.said)
-    piles = np.round((poll.said - low) / (span or 1) * _MARKS_ACROSS)
-    trees, heights = _unseen_first(poll, np.arange(len(piles))), np.zeros(len(piles))
+    low, bin_width = poll.said.min(), (np.ptp(poll.said) or abs(poll.answer) / 10 or 1) / _PILES
+    trees = _unseen_first(poll, np.arange(len(poll.said)))
+    piles = np.round((poll.said[trees] - low) / bin_width).astype(np.int64)
+    tallest, turns = int(np.bincount(piles).max()), np.zeros(len(piles), np.int64)
     for pile in np.unique(piles):
-        members = piles[trees] == pile
-        heights[members] = np.arange(1, members.sum() + 1)
-    x = low + piles[trees] / _MARKS_ACROSS * span
+        turns[piles == pile] = np.arange(np.count_nonzero(piles == pile))
+    abreast = min(math.ceil(tallest / 16), 4)  # a tall pile is several marks wide, so that none is hidden
+    up, across = np.divmod(turns, abreast)
+    x, heights = low + (piles + (across - (abreast - 1) / 2) / 4.4) * bin_width, (up + 0.5) * abreast
     lines = [("Forest's mean", poll.answer, ACCENT, "solid"), ("True value", poll.truth, MUTED, "dot")]
-    top = max(heights.max() + 1, 6)
+    top = max(tallest + abreast, 6)
     traces = [
         go.Scatter(
             x=[value, value],
@@ -146,7 +152,7 @@ def _number_votes(poll: Poll, height: int) -> go.Figure:
         if value is not None
     ]
     return figure(
-        [*traces, _marks(poll, trees, x, heights, {"color": ACCENT, "size": 9})],
+        [*traces, _marks(poll, trees, x, heights, {"color": ACCENT, "size": 9 if abreast == 1 else 6.5})],
         x=f"{shorten(poll.target.name)}: one mark for each tree",
         y="Trees",
         alt=f"The predictions of {counted(len(trees), 'tree')}, whose mean is {number(poll.answer)}.",
@@ -165,7 +171,7 @@ def _marks(poll: Poll, trees: Indices, x: Floats, y: Floats, marker: dict[str, A
         x=x,
         y=y,
         mode="markers",
-        marker=marker | {"opacity": np.where(poll.drew[trees], _PALE, 1), "line": {"width": 0}},
+        marker=marker | {"opacity": np.where(poll.drew[trees], _FAINT, 1), "line": {"width": 0}},
         customdata=trees[:, None].tolist(),
         hovertext=[_vote_text(poll, tree) for tree in trees.tolist()],
         showlegend=False,
@@ -173,15 +179,13 @@ def _marks(poll: Poll, trees: Indices, x: Floats, y: Floats, marker: dict[str, A
     )
 
 
-def _number_marker(said: Floats, name: str) -> dict[str, Any]:
+def _number_marker(said: Floats) -> dict[str, Any]:
     bar = {"orientation": "h", "y": 1, "yanchor": "bottom", "thickness": 8, "len": 0.5, "outlinewidth": 0}
-    bar["title"] = {"text": escape.plotly(shorten(name)), "side": "right"}
     return {
         "color": said.ravel(),
         "colorscale": NUMBER_SCALE,
         "colorbar": bar,
         "symbol": "square",
-        "size": 13,
     }
 
 

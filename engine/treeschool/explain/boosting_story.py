@@ -60,10 +60,8 @@ class AdaBoostStory:
     def plane(self) -> tuple[int, int] | None:
         """The two numeric columns that the rounds gain most from, if they use two."""
         gains = np.sum([this.view.tree.column_decreases() for this in self.rounds], axis=0)
-        ranked = np.argsort(-gains, kind="stable")[:2].tolist()
-        used = [
-            place for place in ranked if gains[place] > 0 and self.dataset.columns[place].kind == "number"
-        ]
+        gains[[column.kind != "number" for column in self.dataset.columns]] = 0
+        used = [place for place in np.argsort(-gains, kind="stable")[:2].tolist() if gains[place] > 0]
         return (min(used), max(used)) if len(used) == 2 else None
 
 

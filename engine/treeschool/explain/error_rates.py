@@ -17,7 +17,9 @@ class MeanError:
     def of(cls, errors: Floats) -> "MeanError":
         if len(errors) < 2:
             return cls(float(errors[0]) if len(errors) else np.nan, np.inf)
-        return cls(float(errors.mean()), float(errors.std(ddof=1) / np.sqrt(len(errors))))
+        # A few rows that are all right have no spread, yet prove little: allow for one row going wrong.
+        standard_error = max(float(errors.std(ddof=1) / np.sqrt(len(errors))), 1 / len(errors))
+        return cls(float(errors.mean()), standard_error)
 
     def is_clearly_below(self, other: float) -> bool:
         """Whether the gap is more than two standard errors."""

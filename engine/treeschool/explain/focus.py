@@ -7,7 +7,7 @@ import numpy as np
 from treeschool.data.encode import Dataset, Floats, Indices, Target
 from treeschool.explain.subsets import at_most, spaced_rows
 
-MOST_ROWS = 400
+MOST_ROWS = 600
 _MOST_DRAWN_ROWS = 16
 _MOST_COLUMNS = 30
 _FEWEST_VALUES = 8

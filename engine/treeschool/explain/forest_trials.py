@@ -97,7 +97,7 @@ def importances_with_random_id(
 
 
 def n_random_ids(dataset: Dataset) -> int:
-    return int(np.clip(500 // dataset.n_rows, 1, 10))
+    return int(np.clip(2_000 // dataset.n_rows, 1, 10))
 
 
 def with_random_id(dataset: Dataset, seed: int) -> Dataset:

@@ -84,7 +84,7 @@ def _weights(problem: Problem, tree: TreeSettings, index: int) -> go.Figure:
 def _round_words(story: AdaBoostStory, index: int) -> str:
     this, n_rows = story.rounds[index], story.dataset.n_rows
     tree = "[[stump]]" if this.view.depth == 1 else "tree"
-    missed = f"misses {counted(this.n_wrong, 'row')}, weighing **ε = {fixed(this.played.error)}** in all."
+    missed = f"misses {counted(this.n_wrong, 'row')}, weighing **ε = {number(this.played.error, 3)}** in all."
     if index == 0:
         return f"[[AdaBoost]] starts with equal [[row weights|row weight]]. The first {tree} {missed}"
     return (

@@ -1,12 +1,15 @@
-"""The switch between views, and the choice of the column that curves are drawn along."""
+"""Widgets that the chapters on many trees share."""
 
 from collections.abc import Mapping
+from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import offer_larger
+from pages.shared.show import chart
 from pages.shared.view_switch import pick_view
 from treeschool.data.problem import Problem
 from treeschool.explain.focus import MOST_ROWS, Focus, curve_columns, focus_on
@@ -38,6 +41,15 @@ def choose_column(problem: Problem) -> str | None:
 @cached
 def focus_of(problem: Problem, column: str | None) -> Focus:
     return focus_on(problem.dataset, column)
+
+
+def wide_chart(picture: go.Figure, least_width: int, *, key: str, **options: Any) -> None:
+    """A chart with so many marks across that on a phone it has to scroll sideways."""
+    st.html(
+        f"<style>.st-key-wide {{ overflow: auto hidden }} .st-key-{key} {{ min-width: {least_width}px }}</style>"
+    )
+    with st.container(key="wide"):
+        chart(picture, key=key, **options)
 
 
 def sample_note(problem: Problem, most: int = MOST_ROWS) -> str:

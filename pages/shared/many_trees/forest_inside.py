@@ -18,8 +18,6 @@ from treeschool.explain.nodes import TreeView
 from treeschool.explain.paths import row_path
 from treeschool.explain.steps import Step, step_at
 
-_LISTED_NODES = 4
-
 
 def inside_one_tree(problem: Problem, recipe: Recipe, question: Question) -> None:
     picture, words = st.columns([3, 2], gap="medium")
@@ -36,7 +34,7 @@ def inside_one_tree(problem: Problem, recipe: Recipe, question: Question) -> Non
         chart(draws, key="draws")
     with words:
         if not steps:
-            say("This tree is a single leaf: nothing in its sample could be split, so it drew no columns.")
+            say("This tree is a single leaf: nothing in its sample could be split.")
             return
         if (
             clicked is not None
@@ -54,7 +52,7 @@ def _tree(problem: Problem, recipe: Recipe, tree: int) -> tuple[TreeView, list[S
     forest = forest_of(problem, recipe)
     view = TreeView(forest.tree(tree))
     draws = draw_piles(forest.dataset, forest.counts(tree), height=150)
-    return view, top_decisions(view, _LISTED_NODES), draws
+    return view, top_decisions(view, 4 if recipe.m <= 2 else 3), draws
 
 
 @cached
@@ -69,5 +67,5 @@ def _truth(problem: Problem, recipe: Recipe, view: TreeView, steps: list[Step]) 
     words = f"Each *node* draws afresh. With m = {recipe.m}, this tree asks about {counted(asked, 'column')}"
     words += f", and these {len(steps)} nodes alone drew {offered}." if len(steps) > 1 else "."
     if any(len(step.offered) > recipe.m for step in steps):
-        words += " A node draws on when none of its columns can split."
+        words += " If none of its m can split, a node draws more."
     return words

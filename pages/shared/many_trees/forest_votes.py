@@ -6,8 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from pages.shared import settings
 from pages.shared.cache import cached
-from pages.shared.many_trees.controls import FEW_ROWS
+from pages.shared.many_trees.controls import FEW_ROWS, wide_chart
 from pages.shared.many_trees.forests import (
     LISTED_ROWS,
     Question,
@@ -33,22 +34,28 @@ from treeschool.explain.polls import Poll, poll_rows
 from treeschool.explain.subsets import spaced_rows
 
 _HEIGHT = 264
+_BARS, _MOST_BARS = 10, 100
 _GRID_ROWS, _GRID_TREES = 16, 50
 
 
 def votes_and_importance(problem: Problem, recipe: Recipe, question: Question) -> None:
+    st.space("xxsmall")
     votes, importance = st.columns([9, 11], gap="medium")
-    st.caption("Change a value and the trees vote again, or click a tree's mark to look inside it.")
     _, poll = edited_row(problem, recipe, question)
     with votes:
-        st.subheader("Vote counts" if poll.has_classes else "The trees' predictions", anchor=False)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("Vote counts" if poll.has_classes else "The trees' predictions", anchor=False)
+            st.caption("Click a mark to open its tree.", width="content")
         picture = vote_chart(poll, _HEIGHT) if poll.truth is None else _votes(problem, recipe, question)
         chart(picture, key="votes", on_select=partial(open_clicked_tree, "votes"), selection_mode="points")
         say(_vote_words(poll))
     with importance:
-        st.subheader("Feature importance", anchor=False)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("Feature importance", anchor=False)
+            wide = len(problem.dataset.columns) > _BARS
+            most = _MOST_BARS if wide and settings.toggle("More columns", key="bars") else _BARS
         try:
-            found, picture = _importances(problem, recipe)
+            found, picture = _importances(problem, recipe), _bars(problem, recipe, most)
         except TreeschoolError as error:
             st.info(escape.markdown(error))
         else:
@@ -58,22 +65,29 @@ def votes_and_importance(problem: Problem, recipe: Recipe, question: Question) -
 
 def every_vote(problem: Problem, recipe: Recipe, question: Question) -> None:
     rows, picture = _grid(problem, recipe, question)
-    chart(picture, key="grid", on_select=partial(open_clicked_tree, "grid", rows), selection_mode="points")
+    wide_chart(
+        picture, 860, key="grid", on_select=partial(open_clicked_tree, "grid", rows), selection_mode="points"
+    )
     cut = [f"the first {_GRID_TREES} of {recipe.n_trees} trees"] if recipe.n_trees > _GRID_TREES else []
     cut += [f"{len(rows)} of {len(problem.X):,} rows"] if len(rows) < len(problem.X) else []
     say(
-        "A pale mark is a tree that drew the row, so it has seen the answer. A solid mark is an "
+        "A small mark is a tree that drew the row, so it has seen the answer. A large mark is an "
         "[[out-of-bag]] vote, and only those test the forest. **Click a mark** to look inside its tree."
         + (f" Shown here: {' and '.join(cut)}." if cut else "")
     )
 
 
 @cached
-def _importances(problem: Problem, recipe: Recipe) -> tuple[Importances, go.Figure]:
+def _importances(problem: Problem, recipe: Recipe) -> Importances:
     forest = forest_of(problem, recipe)
     with progress("Shuffling each column") as advance:
-        found = both_importances(forest, advance)
-    return found, importances_chart(problem.dataset, found, _HEIGHT, most=8)
+        return both_importances(forest, advance)
+
+
+@cached
+def _bars(problem: Problem, recipe: Recipe, most: int) -> go.Figure:
+    height = max(_HEIGHT, 74 + 19 * min(most, len(problem.dataset.columns)))
+    return importances_chart(problem.dataset, _importances(problem, recipe), height, most)
 
 
 @cached
@@ -106,7 +120,7 @@ def _vote_words(poll: Poll) -> str:
     else:
         fair = f"the {n_unseen} that never saw it average {number(poll.unseen.mean())}"
     return f"{result} " + (
-        f"Pale trees trained on this row; {fair}." if poll.drew.any() else "No tree saw it."
+        f"Faint trees trained on this row; {fair}." if poll.drew.any() else "No tree saw it."
     )
 
 
@@ -114,11 +128,12 @@ def _importance_words(dataset: Dataset, found: Importances) -> str:
     (best, fall), favourite = found.permutation.ranked()[0], found.impurity.ranked()[0][0]
     measured, matters = found.permutation.n_rows, round(fall, 3) > 0
     rows = "unseen rows" if measured == dataset.n_rows else counted(measured, "unseen row")
-    column = strong(shorten(best)) if matters else "no column"
-    words = f"On {rows}, [[shuffling|permutation importance]] {column} hurts{' most' if matters else ''}. "
-    agrees = "agrees" if matters and favourite == best else f"prefers {strong(shorten(favourite))}"
-    words += f"[[Impurity importance]], from the training rows, {agrees}."
-    if round(found.permutation.scores.min(), 2) < 0:
+    effect = f"{strong(shorten(best))} hurts most" if matters else "a column never hurts"
+    words = f"On {rows}, [[shuffling|permutation importance]] {effect}."
+    if found.impurity.scores.any():
+        agrees = "agrees" if matters and favourite == best else f"prefers {strong(shorten(favourite))}"
+        words += f" [[Impurity importance]], from the training rows, {agrees}."
+    if any(round(score, 2) < 0 for _, score in found.permutation.ranked()[:_BARS]):
         words += " Below zero, a column only misled the trees."
     if dataset.n_rows < FEW_ROWS:
         words += f" With {dataset.n_rows} rows, much of this is luck: try another [[seed]]."

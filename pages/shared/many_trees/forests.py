@@ -20,7 +20,7 @@ from treeschool.learn.forest import Forest, fit_forest
 
 MOST_ROWS = 50_000
 LISTED_ROWS = 600  # these come first in every sample of the table, so their places never change
-_EDITED_COLUMNS = 14
+_EDITED, _MOST_EDITED = 7, 70
 VOTES, GRID, ONE_TREE, ERROR, RANDOM_ID = "votes", "grid", "tree", "error", "id"
 
 
@@ -58,9 +58,15 @@ def start_of(problem: Problem) -> FirstLook:
 
 def edited_row(problem: Problem, recipe: Recipe, question: Question) -> tuple[pd.DataFrame, Poll]:
     """Widgets for the row's values, and the vote on them. Once changed, it is a row that no tree has seen."""
-    dataset, leading = problem.dataset, start_of(problem).columns[:_EDITED_COLUMNS]
-    columns = sorted(dataset.names, key=lambda name: name not in leading)
-    cells = edit_row(problem, question.row, columns=columns, most=_EDITED_COLUMNS)
+    dataset = problem.dataset
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Change a value, and the trees vote again.", width="content")
+        wide = len(dataset.columns) > _EDITED
+        most = _MOST_EDITED if wide and settings.toggle("More values", key="values") else _EDITED
+    leading = start_of(problem).columns[:most]
+    cells = edit_row(
+        problem, question.row, columns=sorted(dataset.names, key=lambda n: n not in leading), most=most
+    )
     typed = dataset.matrix_of(cells)
     if np.array_equal(typed, dataset.matrix(np.array([question.row])), equal_nan=True):
         return cells, poll_of(problem, recipe, question)

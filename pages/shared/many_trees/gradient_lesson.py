@@ -26,7 +26,7 @@ def choose_gradient_settings(n_rounds: int) -> BoostSettings:
 
 
 def show_gradient(problem: Problem) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, gap="medium"):
         chosen = choose_gradient_settings(_ROUNDS)
         column = choose_column(problem)
     focus, story = focus_of(problem, column), _story(problem, column, chosen)

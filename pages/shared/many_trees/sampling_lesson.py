@@ -1,6 +1,5 @@
 """The bootstrap chapter's many samples: a statistic's distribution, standard error and interval."""
 
-
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -48,7 +47,7 @@ def many_samples(problem: Problem) -> None:
         )
         corrects(
             "More samples make the interval narrower.",
-            "They only make its ends steadier. To shrink its width takes more rows.",
+            "They only make its ends steadier. Only more rows make it narrower.",
         )
 
 

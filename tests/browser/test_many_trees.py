@@ -1,0 +1,54 @@
+from playwright.sync_api import expect
+
+
+def in_first_screen(tab, key):
+    box = tab.page.locator(f".st-key-{key} .main-svg").first.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= tab.page.viewport_size["height"]
+
+
+def click_mark(tab, mark):
+    box = mark.bounding_box()
+    tab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    label = tab.page.locator(".hovertext")
+    expect(label).to_contain_text("Tree")
+    tree = label.text_content().split(":")[0].removeprefix("Tree ")
+    tab.page.mouse.down()
+    tab.page.mouse.up()
+    expect(tab.page.get_by_role("spinbutton", name="Tree")).to_have_value(tree, timeout=30_000)
+    return tab.settle()
+
+
+def test_an_upload_gets_votes_and_importance_in_the_first_screen(visit, shared_data):
+    tab = visit("forest").upload("telco_churn.csv", (shared_data / "as-saved/telco_churn.csv").read_bytes())
+    expect(tab.page.locator(".st-key-importance")).to_contain_text("Contract", timeout=60_000)
+    expect(tab.page.locator(".st-key-votes .scatterlayer .point")).to_have_count(100)
+    assert in_first_screen(tab, "votes")
+    assert in_first_screen(tab, "importance")
+
+
+def test_a_click_on_a_vote_opens_its_tree(visit):
+    tab = visit("forest?trees=10")
+    click_mark(tab, tab.page.locator(".st-key-votes .scatterlayer .point").last)
+    expect(tab.lesson).to_contain_text("Root")
+    assert tab.accessibility_faults() == []
+    tab.click("Every vote", "radio")
+    click_mark(tab, tab.page.locator(".st-key-grid .scatterlayer .point").last)
+    expect(tab.lesson).to_contain_text("row D14")
+
+
+def test_balls_are_drawn_by_key_until_the_sample_is_whole(visit):
+    tab = visit("bootstrap").press("ArrowRight")
+    expect(tab.lesson).to_contain_text("Draw 1 is row")
+    expect(tab.click("Draw the rest").lesson).to_contain_text("After 14 draws")
+
+
+def test_a_model_is_added_to_the_bag(visit):
+    tab = visit("bagging")
+    tab.page.get_by_role("slider", name="models averaged").focus()
+    expect(tab.press("ArrowRight").page.locator(".st-key-fits")).to_contain_text("Model 11")
+
+
+def test_boosting_steps_to_the_next_round(visit):
+    tab = visit("boosting").click("Next: grow tree 2")
+    expect(tab.lesson).to_contain_text("Grown on the new weights, stump 2")
+    expect(tab.page.get_by_role("treeitem").first).to_contain_text("Humidity")
