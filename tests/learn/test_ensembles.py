@@ -191,3 +191,9 @@ def test_the_residuals_of_a_round_are_what_the_sum_so_far_misses():
         assert played.residuals[:, 0] == pytest.approx(y - so_far)
         assert len(played.trees[0].sample.rows) == len(y) // 2
     assert booster.member_predictions(problem.X) == pytest.approx(np.diff(sums, axis=0))
+
+
+def test_residuals_that_cancel_have_a_mean_of_plain_zero(penguins):
+    booster = ts.GradientBoostingClassifier(n_estimators=1).fit(*penguins)
+    assert [booster.view(tree).node(0).answer for tree in range(3)] == ["0"] * 3
+    assert booster.view(2).targets[0].name == "Gentoo residual"

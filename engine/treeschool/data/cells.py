@@ -25,10 +25,10 @@ def as_numbers(cells: Cells, name: str) -> NDArray[np.float64]:
     """Gaps become NaN, and durations seconds."""
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "iuf":
         return cells.astype(np.float64, copy=False)
-    series = pd.Series(cells)
+    series: Any = pd.Series(cells)
     try:
         if series.dtype.kind == "m":
-            return series.dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
+            return np.asarray(series.dt.total_seconds().to_numpy(np.float64, na_value=np.nan))
         if series.dtype.kind in "Mc":
             raise TypeError(series.dtype)
         return np.asarray(pd.to_numeric(series).to_numpy(np.float64, na_value=np.nan))

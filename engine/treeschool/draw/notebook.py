@@ -28,7 +28,7 @@ def model_html(model: Model, title: str) -> str:
         pictures = [tree_svg(TreeView(tree), _LEAVES_AMONG_OTHERS) for tree in trees]
     else:
         assert isinstance(model, Bagged)
-        caption = f"How often the first of {counted(model.n_members, 'member')} drew the first rows"
+        caption = "How often the first members (down) drew the first rows (across)"
         pictures = [_draws_svg(model)]
     # It brings its own background, because a notebook's may be dark.
     return (

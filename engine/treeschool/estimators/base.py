@@ -59,7 +59,7 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         """Store a constructor's `locals()` untouched, as scikit-learn requires."""
-        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+        self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
 
     def _tree_settings(self, **overrides: Any) -> TreeSettings:
         names = [field.name for field in fields(TreeSettings) if hasattr(self, field.name)]

@@ -26,7 +26,7 @@ from treeschool.learn.settings import MaxFeatures, check_choice
 class Booster(ManyMembers):
     def rounds(self) -> Iterator[Any]:
         """Each round again, with the row weights or the residuals that its trees learned from."""
-        return iter(self._model.rounds())
+        yield from self._model.rounds()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -26,6 +26,7 @@ def as_rows(X: Any) -> Rows:
     """A frame if the columns have names, else an array with two axes. Nothing is copied if it is one."""
     if isinstance(X, pd.DataFrame):
         return X
+    array: np.ndarray = X
     if type(X) is not np.ndarray:
         if issparse(X):
             raise TreeschoolError("Sparse input is not supported; pass X.toarray().")
@@ -33,12 +34,12 @@ def as_rows(X: Any) -> Rows:
             return _frame_of_named(X)
         if hasattr(X, "to_pandas"):  # Polars and Arrow
             return as_rows(X.to_pandas())
-        X = _as_array(X, "X")
-    if X.ndim != 2:
+        array = _as_array(X, "X")
+    if array.ndim != 2:
         raise TreeschoolError(
-            f"X must be rows of columns, not of shape {X.shape}. Reshape your data: one row is [row]."
+            f"X must be rows of columns, not of shape {array.shape}. Reshape your data: one row is [row]."
         )
-    return X
+    return array
 
 
 def as_frame(rows: Rows, names: tuple[str, ...] | None = None) -> pd.DataFrame:
@@ -85,7 +86,8 @@ def with_class_weight(sample: Sample, class_weight: Any) -> Sample:
         raise TreeschoolError(f"class_weight has {len(choices)} entries for {len(dataset.targets)} targets.")
     factors = np.ones(dataset.n_rows)
     for target, choice, codes in zip(dataset.targets, choices, dataset.y.T.astype(np.intp), strict=True):
-        factors *= _class_factors(target, choice, np.bincount(codes, sample.weights))[codes]
+        totals = np.bincount(codes, sample.weights).astype(np.float64)
+        factors *= _class_factors(target, choice, totals)[codes]
     return sample.reweighted(factors)
 
 

@@ -42,7 +42,7 @@ class SingleTree(Explained):
 
     def _adopt(self, model: Model, frame_columns: list[Any] | None) -> Self:
         super()._adopt(model, frame_columns)
-        choice = vars(self).pop("_choice", None)
+        choice = self.__dict__.pop("_choice", None)
         self.ccp_alpha_ = choice.alpha if choice else self.ccp_alpha
         if choice:
             self.alpha_choice_ = choice

@@ -92,7 +92,7 @@ class AdaBoost(Boosted):
     def margins_from(self, totals: Floats) -> Floats:
         n_classes = totals.shape[1]
         margins = (shares_of(totals) * n_classes - 1) / max(n_classes - 1, 1)
-        return margins[:, 1:] - margins[:, :1] if n_classes == 2 else margins
+        return np.asarray(np.diff(margins, axis=1) if n_classes == 2 else margins)
 
 
 def fit_adaboost(

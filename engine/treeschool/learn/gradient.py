@@ -42,6 +42,7 @@ def gradient_rounds(
     totals = np.tile(first_guess(sample), (dataset.n_rows, 1))
     n_trees, is_numeric = totals.shape[1], dataset.task == "numbers"
     truth = dataset.y if is_numeric else dataset.y == np.arange(dataset.class_starts[-1])[-n_trees:]
+    names = [f"{label} residual" for label in dataset.targets[0].labels] if n_trees > 1 else ["residual"]
     for number, (row_seed, tree_seed) in enumerate(
         member_seeds(seed, settings.n_estimators).tolist(), start=1
     ):
@@ -49,7 +50,7 @@ def gradient_rounds(
         residuals, part = truth - expected, _subsample(sample, settings.subsample, row_seed)
         trees, shapes, totals = [], [], totals.copy()
         for place in range(n_trees):
-            residual_sample = replace(part, dataset=dataset.with_numbers(residuals[:, place], "residual"))
+            residual_sample = replace(part, dataset=dataset.with_numbers(residuals[:, place], names[place]))
             tree = grow_round(grower, residual_sample, rules, settings, tree_seed ^ place)
             stops, nodes = tree.apply(X), tree.shape.nodes.copy()
             if not is_numeric:  # one Newton step for each leaf, in place of its mean residual

@@ -10,7 +10,7 @@ from treeschool.data.encode import Dataset, Flags, Floats, Indices
 from treeschool.learn.grower import Shape
 from treeschool.learn.impurity import entropy_of, gini_of, shares_of
 from treeschool.learn.kernels.chance import shuffle_as_at_node
-from treeschool.learn.kernels.records import GINI, KIND_BITS, KIND_MASK, LEAF, MANY_WAY, Rules
+from treeschool.learn.kernels.records import GINI, KIND_BITS, KIND_MASK, LEAF, MANY_WAY, TIE, Rules
 from treeschool.learn.kernels.walk import find_stops, sum_upwards
 from treeschool.learn.model import Model, by_target, decide
 from treeschool.learn.sample import Sample
@@ -227,7 +227,9 @@ class Tree(Model):
         within = np.bincount(stops, weights * (y - means[stops]) ** 2, self.n_nodes)
         gaps = weight[1:] * (means[1:] - means[self.parents[1:]]) ** 2
         between = np.bincount(self.parents[1:], gaps, self.n_nodes)
-        return means, self.summed_upwards(within + between) / divisor
+        variances = self.summed_upwards(within + between) / divisor
+        # Values that cancel, as residuals do, would otherwise show a mean such as 5e-16.
+        return np.where(np.abs(means) < TIE * np.sqrt(variances), 0.0, means), variances
 
 
 def leaves_hold_answers(dataset: Dataset, rules: Rules) -> bool:
