@@ -155,7 +155,7 @@ def test_holding_out_groups_exposes_a_model_that_only_recognises_them():
     visits = pd.concat([people] * 8)
     visits["size"] += np.random.default_rng(0).normal(0, 0.001, len(visits))
     assert verdict_on(visits).beats_baseline
-    assert "by that group" in verdict_on(visits[["person", "count", "y"]]).cautions[-1]
+    assert "by that group" in verdict_on(visits.assign(size=np.arange(320.0) ** 0.5)).cautions[-1]
     assert not verdict_on(visits, ("group", "person")).beats_baseline
 
 
