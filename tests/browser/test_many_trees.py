@@ -51,4 +51,5 @@ def test_a_model_is_added_to_the_bag(visit):
 def test_boosting_steps_to_the_next_round(visit):
     tab = visit("boosting").click("Next: grow tree 2")
     expect(tab.lesson).to_contain_text("Grown on the new weights, stump 2")
-    expect(tab.page.get_by_role("treeitem").first).to_contain_text("Humidity")
+    # Yes has 7 rows of 1/20 and 2 of 1/8.
+    expect(tab.page.get_by_role("treeitem").first).to_contain_text("Yes 0.6, No 0.4")

@@ -36,7 +36,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
     for place in groups:
         rows, trees = np.nonzero(np.ones(said.shape) if place is None else said == place)
         marker = _number_marker(said) if place is None else class_marker(place)
-        seen = drew[rows, trees]
+        seen, marks = drew[rows, trees], list(zip(rows.tolist(), trees.tolist(), strict=True))
         traces.append(
             go.Scatter(
                 x=trees + 1,
@@ -46,7 +46,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
                 marker=marker
                 | {"size": np.where(seen, 7, 12), "opacity": np.where(seen, 0.6, 1), "line": {"width": 0}},
                 customdata=np.column_stack([trees, rows]).tolist(),
-                hovertext=[_vote_text(polls[row], tree) for row, tree in zip(rows, trees, strict=True)],
+                hovertext=[_vote_text(polls[row], tree) for row, tree in marks],
                 **_STEADY,
             )
         )

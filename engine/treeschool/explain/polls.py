@@ -32,7 +32,7 @@ class Poll:
 
     @property
     def is_tie(self) -> bool:
-        return self.has_classes and np.count_nonzero(self.counts == self.counts.max()) > 1
+        return self.has_classes and int((self.counts == self.counts.max()).sum()) > 1
 
     @property
     def unseen(self) -> Floats:

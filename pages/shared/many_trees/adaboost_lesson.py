@@ -42,7 +42,7 @@ def show_adaboost(problem: Problem) -> None:
     with steps:
         names = [f"grow tree {count}" for count in range(1, len(story.rounds) + 1)]
         at = stepper(
-            names, key="round", asks=dict.fromkeys(range(1, len(names)), "Which rows weigh most now?")
+            names, key="round", asks=dict.fromkeys(range(1, len(names)), "What will the next tree ask?")
         )
     index = at.index - bool(at.question)
     this = story.rounds[index]

@@ -45,9 +45,8 @@ def focus_of(problem: Problem, column: str | None) -> Focus:
 
 def wide_chart(picture: go.Figure, least_width: int, *, key: str, **options: Any) -> None:
     """A chart with so many marks across that on a phone it has to scroll sideways."""
-    st.html(
-        f"<style>.st-key-wide {{ overflow: auto hidden }} .st-key-{key} {{ min-width: {least_width}px }}</style>"
-    )
+    style = f".st-key-wide {{ overflow: auto hidden }} .st-key-{key} {{ min-width: {least_width}px }}"
+    st.html(f"<style>{style}</style>")
     with st.container(key="wide"):
         chart(picture, key=key, **options)
 
