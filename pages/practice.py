@@ -42,6 +42,7 @@ def show(problem: Problem) -> None:
             key="topic",
             show=lambda name: TOPICS[name].title,
             style="pills",
+            wrap=True,
             label_visibility="collapsed",
         )
         mode = settings.choice(

@@ -44,18 +44,13 @@ def show_blocks(blocks: Iterable[Block]) -> None:
 def show_question(question: Question, attempt: Attempt, *, key: str) -> None:
     st.html(f'<div class="handout" style="font-size: 1.15rem">{text_html(*question.prompt)}</div>')
     with st.form(f"form_{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        _answer_box(question, attempt.typed, f"answer_{key}")
-        st.form_submit_button(
-            "Check",
-            key="check",
-            on_click=_check,
-            args=(question, attempt, f"answer_{key}"),
-            type="secondary" if attempt.is_right else "primary",
-        )
+        box = f"answer_{key}"
+        _answer_box(question, attempt.typed, box)
+        st.form_submit_button("Check", key="check", on_click=_check, args=(question, attempt, box))
     with st.container():  # so that what follows keeps its place, and with it the keyboard's focus
         if attempt.mark:
             _show_mark(attempt.mark)
-        if attempt.helped and not attempt.is_right:
+        if attempt.helped == 1 and not attempt.is_right:
             st.info(f"**Hint.** {escape.markdown(question.hint)}", icon=":material/lightbulb:")
         if attempt.helped >= len(_HELP):
             show_blocks(solved(question))
@@ -71,7 +66,7 @@ def _answer_box(question: Question, typed: str, key: str) -> None:
     elif question.options:
         st.pills("Choose one", question.options, default=next(iter(chosen), None), key=key)
     else:
-        label = "Your answer, to three decimals or as a fraction"
+        label = "Your answer (three decimals, or a fraction)"
         st.text_input(
             label if isinstance(question.answer, float) else "Your answer", typed, key=key, autocomplete="off"
         )

@@ -11,10 +11,13 @@ from pages.shared.show import say, strong
 from pages.shared.solution_download import solution_download
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
+from treeschool.draw import escape
 from treeschool.draw.handouts.files import FORMATS, exercise_files, zipped
+from treeschool.errors import TreeschoolError
 from treeschool.explain.exercises.sheets import answer_grid
 from treeschool.explain.exercises.variants import fresh_seed, variant
 from treeschool.explain.handout import Paragraph, paragraph, text
+from treeschool.explain.solution import check_solvable
 
 _MOST_VARIANTS = 200
 _TITLES = {name: kind.title for name, kind in FORMATS.items()} | {"moodle": "Moodle XML"}
@@ -46,8 +49,7 @@ def set_work(topic: str, problem: Problem) -> None:
         st.caption(
             "The same seed makes the same set again. It is on the keys, and never on a sheet or in a link."
         )
-        say(f"To go through {strong(problem.name)} in class, take its whole tree worked out node by node.")
-        solution_download(grown(problem), problem.name)
+        _offer_solution(problem)
     with preview, st.container(border=True):
         exercise = _variant(topic, 1, seed)
         prompts = [
@@ -59,6 +61,16 @@ def set_work(topic: str, problem: Problem) -> None:
             show_blocks([paragraph(exercise.story), *exercise.given, *prompts])
         with key:
             show_blocks([*prompts, answer_grid(exercise)])
+
+
+def _offer_solution(problem: Problem) -> None:
+    try:
+        check_solvable(problem.dataset)  # before a huge tree is grown for nothing
+    except TreeschoolError as error:
+        st.caption(f"{escape.markdown(problem.name)} has no worked solution. {escape.markdown(error)}")
+        return
+    say(f"To go through {strong(problem.name)} in class, take its whole tree worked out node by node.")
+    solution_download(grown(problem), problem.name)
 
 
 def _download(topic: str, count: int, seed: int, kind: str, together: bool) -> str | bytes:

@@ -53,10 +53,10 @@ def test_a_question_is_answered_by_keyboard_alone(visit):
 
 def test_out_of_bag_rows_are_picked_from_a_list(visit):
     tab = visit("practice?topic=bootstrap", dark=True)
+    assert tab.accessibility_faults() == []
     for row in variant("bootstrap", 1).lettered["a"].answer:
         tab.lesson.get_by_test_id("stForm").get_by_text(row, exact=True).click()
     expect(tab.click("Check").lesson).to_contain_text("1 of 4 right")
-    assert tab.accessibility_faults() == []
 
 
 def test_the_app_and_the_command_make_the_same_set(visit, tmp_path):

@@ -163,7 +163,7 @@ def test_200_keys_agree_with_a_separate_calculation_from_the_sheet(topic, solve)
         answers = solve(paper)
         assert paper.answers == [f"{a:.3f}" if isinstance(a, float) else str(a) for a in answers]
         for answer in (answer for answer in answers if isinstance(answer, float)):
-            assert f"{answer - 0.0001:.3f}" == f"{answer + 0.0001:.3f}"
+            assert round(answer - 0.0001, 3) == round(answer + 0.0001, 3)
 
 
 @pytest.mark.parametrize("topic", TOPICS)

@@ -1,5 +1,6 @@
 """Handouts as one HTML file that needs nothing else, and their blocks for use on a page."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -92,6 +93,6 @@ def _piece(piece: Piece) -> str:
             return f'<span class="ratio"><span>{above}</span><i>/</i><span>{below}</span></span>'
         case Formula(pieces):
             # A line may break before a sign, but not inside a product.
-            unbroken = text_html(*pieces).replace(" × ", "\u00a0×\u00a0")
+            unbroken = re.sub("(?<=[=+−×]) | (?=×)", "\u00a0", text_html(*pieces))
             return f'<span class="formula">{unbroken}</span>'
     return escape.html(plain(piece))

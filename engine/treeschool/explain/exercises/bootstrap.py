@@ -94,7 +94,7 @@ def _questions(votes: _Votes, random: Random) -> tuple[Question, ...]:
         return ()
     trees = np.flatnonzero(votes.left_out.sum(axis=1) == _ASKED).tolist()
     rows = np.flatnonzero((votes.n_votes == _ASKED) & (votes.n_yes % _ASKED > 0)).tolist()
-    if not trees or not rows or 2 * votes.n_wrong >= votes.n_judged:  # the forest should beat a coin
+    if not trees or not rows or not 0 < votes.n_wrong < votes.n_judged / 2:  # better than a coin, not perfect
         return ()
     return (
         _left_out_question(votes, random.choice(trees)),
