@@ -103,7 +103,9 @@ def test_any_new_row_gets_an_answer_and_any_node_a_step(seed):
     assert np.isfinite(outputs).all()
     assert (forest.repredictor(X)(0, X) == outputs).all()
     assert Steps(TreeView(tree))[0].node.column == (None if tree.n_nodes == 1 else f"c{tree.columns[0]}")
-    assert (np.diff(gain_curve(TreeView(tree), "c0").scores) < np.inf).all()
+    curve = gain_curve(TreeView(tree), "c0")
+    assert (curve.thresholds < np.inf).all()
+    assert np.isfinite(curve.scores).all()
 
 
 @pytest.mark.parametrize(

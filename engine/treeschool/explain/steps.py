@@ -132,7 +132,9 @@ def gain_curve(view: TreeView, column: str, node_id: int = 0) -> GainCurve:
     present = present[present < len(source.values)]
     values, scores = source.values[present], trace[present[:-1]]
     allowed = scores > -math.inf
-    return GainCurve(column, (values[:-1] / 2 + values[1:] / 2)[allowed], np.maximum(scores[allowed], 0))
+    below, above = values[:-1], values[1:]
+    thresholds = below / 2 + np.where(above < math.inf, above, below) / 2  # as the grower, beside infinity
+    return GainCurve(column, thresholds[allowed], np.maximum(scores[allowed], 0))
 
 
 def _stump_grower(tree: Tree, node_id: int) -> Grower:
