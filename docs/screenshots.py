@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from pages.shared.course import CHAPTERS
-from tests.browser.driver import Tab, find_browser, serving
+from tests.browser.driver import Tab, launch, serving
 
 LOOKS = ("light", "dark", "phone")
 
@@ -28,7 +28,7 @@ def main() -> None:
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
     with serving() as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser())
+        browser = launch(playwright)
         for look in options.look or LOOKS:
             tab = Tab(browser, address, dark=look == "dark", phone=look == "phone")
             for link in options.links:

@@ -3,16 +3,15 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Tab, find_browser, serving
+from tests.browser.driver import Tab, find_browser, launch, serving
 
 
 @pytest.fixture(scope="session")
 def browser():
-    path = find_browser()
-    if path is None:
+    if find_browser() is None:
         pytest.skip("no Chromium or Chrome on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="session")

@@ -26,6 +26,11 @@ def find_browser():
     return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
+def launch(playwright):
+    # Without a graphics card, emulating one costs more than the pages do.
+    return playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu"])
+
+
 @contextmanager
 def serving(command=(sys.executable, "-m", "treeschool.cli"), **options):
     """Run the launcher on a free loopback port, and give its address."""

@@ -38,7 +38,7 @@ def test_a_fresh_server_shows_a_page_while_it_compiles_and_then_serves_a_deep_li
         expect(deep.page.get_by_text("Compiling the tree-growing code")).to_be_visible(timeout=30_000)
         expect(deep.page.get_by_role("heading", name="ID3")).to_be_visible()
         home.page.goto(address)
-        home.page.get_by_role("link", name="How mixed is a group?").first.click()
+        home.lesson.get_by_text("How mixed is a group?").click()
         expect(home.lesson).to_contain_text("0.940", timeout=30_000)
         (tmp_path / "compiled").touch()
         expect(deep.settle().lesson).to_contain_text("Outlook leaves the lowest")
@@ -93,7 +93,7 @@ def test_a_users_text_stays_text_in_prose_labels_charts_and_trees(visit):
     fetched = []
     tab.page.on("request", lambda request: "fetched" in request.url and fetched.append(request.url))
     tab.upload("<b>*x*.csv", "\n".join(",".join(row) for row in [header, *rows]).encode())
-    expect(tab.page.locator(".ytick")).to_have_text(header[5::-1])
+    expect(tab.page.locator(".ytick")).to_have_text(header[:6])
     assert f"A split on {header[0]} leaves" in tab.lesson.inner_text()
 
     tab.go_to("One tree", "Classify")
