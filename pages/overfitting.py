@@ -85,14 +85,14 @@ def verdict(curves: FitCurves, chosen: int, pruning: bool) -> str:
     best, dataset = curves.best, curves.tree.dataset
     peak = leaves_text(curves.n_leaves[best]) if pruning else f"depth {best}"
     text = "[[Pruning]] removes each split that gains less than α per leaf added. " * pruning
-    text += f"[[Held-out rows]] do best with {peak}: {score_text(dataset, curves.held_out[best])}. "
+    text += f"[[Held-out rows]] do best with {peak}, scoring {score_text(dataset, curves.held_out[best])}. "
     if curves.falls_short(chosen) and chosen < best:
         return text + "This tree is too small: it misses patterns that a larger one finds."
     if curves.falls_short(chosen):
         return text + "This larger tree is [[overfitting]]: its extra leaves fit accidents."
     if curves.falls_short(-1):
         return text + "Growing on to the whole tree would be [[overfitting]]."
-    return text + "The whole tree does about as well here. Add [[noise]] to look for [[overfitting]]."
+    return text + "The whole tree does about as well here. [[Noise]] tends to bring on [[overfitting]]."
 
 
 def the_gap(curves: FitCurves) -> str:

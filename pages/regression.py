@@ -67,7 +67,9 @@ def steps(problem: Problem, axes: Axes) -> None:
         )
         chart(variance_bars(variances, view.depth), key="variance")
         say(
-            f"Of the [[variance]], {number(variances[view.depth], 3)} ÷ {number(variances[0], 3)} = "
+            "These rows all have the same target, so there is no [[variance]] to remove."
+            if variances[0] == 0
+            else f"Of the [[variance]], {number(variances[view.depth], 3)} ÷ {number(variances[0], 3)} = "
             f"**{percent(left)}** is left, so [[R²]] on these rows is {number(1 - left, 2)}."
         )
         if at.question:

@@ -1,6 +1,7 @@
 """The last part of the overfitting chapter: drop one row and grow the tree again."""
 
 from collections import Counter
+from typing import Any
 
 import streamlit as st
 
@@ -45,6 +46,7 @@ def _pick_row(problem: Problem, trials: tuple[Trial, ...]) -> int:
     ranked = sorted(trials, key=lambda trial: (not trial.new_root, trial.depth is None, trial.depth))
     changing = {trial.row for trial in trials if trial.depth is not None}
     as_pills = len(trials) <= _MOST_PILLS
+    look: dict[str, Any] = {"wrap": True} if as_pills else {"width": 230}
     with st.container(horizontal=True, vertical_alignment="center"):
         row = settings.choice(
             "Row to drop",
@@ -57,7 +59,7 @@ def _pick_row(problem: Problem, trials: tuple[Trial, ...]) -> int:
             ),
             style="buttons" if as_pills else "menu",
             label_visibility="collapsed",
-            width="content" if as_pills else 230,
+            **look,
         )
         st.caption("\\* changes the tree", width="content")
     return row

@@ -52,10 +52,12 @@ def one_cut(problem: Problem, column: str) -> None:
 def _arithmetic(cut: Cut, label: str, target: Target) -> None:
     names = ("All", f"≤&nbsp;{escape.markdown(label)}", f"\\>&nbsp;{escape.markdown(label)}")
     rows = [
-        f"| {name} | {_mix(side, target)} | {fixed(side.entropy)} |"
+        f"| {name} | {_mix(side)} | {fixed(side.entropy)} |"
         for name, side in zip(names, (cut.whole, cut.left, cut.right), strict=True)
     ]
-    say("\n".join(["| Rows | Classes | Entropy |", "|:-|:-|-:|", *rows]))
+    classes = [class_name(shorten(name, 10), place) for place, name in enumerate(target.labels)]
+    heading = " | ".join(classes) if len(classes) <= _NAMED_CLASSES else "Count | Classes"
+    say("\n".join([f"| Rows | {heading} | Entropy |", "|:-|" + "-:|" * (heading.count(" | ") + 2), *rows]))
     left, right = (
         rf"\tfrac{{{side.rows}}}{{{cut.whole.rows}}} \cdot {fixed(side.entropy)}"
         for side in (cut.left, cut.right)
@@ -63,13 +65,9 @@ def _arithmetic(cut: Cut, label: str, target: Target) -> None:
     st.latex(rf"\small {fixed(cut.whole.entropy)} - {left} - {right} = \mathbf{{{fixed(cut.gain)}}}")
 
 
-def _mix(side: Side, target: Target) -> str:
-    if len(target.labels) > _NAMED_CLASSES:
-        return f"{counted(side.rows, 'row')} in {sum(map(bool, side.counts))} of the classes"
-    named = enumerate(zip(target.labels, side.counts, strict=True))
-    return " &ensp;".join(
-        f"{class_name(shorten(label, 12), place)}&nbsp;{n:,}" for place, (label, n) in named
-    )
+def _mix(side: Side) -> str:
+    few = len(side.counts) <= _NAMED_CLASSES
+    return " | ".join(f"{n:,}" for n in (side.counts if few else (side.rows, sum(map(bool, side.counts)))))
 
 
 def _verdict(cuts: Cuts, chosen: int, cut: Cut) -> str:

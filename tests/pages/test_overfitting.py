@@ -8,7 +8,9 @@ def test_the_verdict_follows_depth_and_pruning(open_chapter):
     assert "This larger tree is overfitting" in page.words
     assert "This tree is too small" in page.slider(key="depth").set_value(1).run().words
     page = open_chapter("overfitting", "contact-lenses", view="pruning", leaves=3)
-    assert "do best with 3 leaves: 83%. Growing on to the whole tree would be overfitting" in page.words
+    assert (
+        "do best with 3 leaves, scoring 83%. Growing on to the whole tree would be overfitting" in page.words
+    )
 
 
 def test_noise_lowers_the_held_out_score_but_not_the_training_score(open_chapter):

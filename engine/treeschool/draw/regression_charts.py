@@ -17,14 +17,15 @@ from treeschool.explain.regression import Extrapolation
 from treeschool.learn.tree import Tree
 
 MOST_TARGETS = 6
+_MOST_ERROR_LINES = 250
 _FIXED_LEGEND = {"itemclick": False, "itemdoubleclick": False}
 
 
-def step_chart(tree: Tree, points: Points, *, misses: bool = True, height: int = 400) -> go.Figure:
-    """A tree on one number. With `misses`, a thin line joins each row to its prediction."""
+def step_chart(tree: Tree, points: Points, *, height: int = 400) -> go.Figure:
+    """A tree on one number. Unless the rows crowd, a thin line joins each to its prediction."""
     dataset, (low, high) = tree.dataset, padded(points)
     traces = [_rows(dataset, points, "Rows", MUTED), _steps(tree, low, high)]
-    if misses:
+    if len(points.y) <= _MOST_ERROR_LINES:
         breaks = np.full(len(points.y), np.nan)
         ends = np.column_stack([points.y, tree.predict(points.cells)[:, 0], breaks])
         across = on_axis(dataset.columns[0], points.cells[:, 0].repeat(3))
@@ -134,7 +135,7 @@ def _steps(tree: Tree, low: Floats, high: Floats) -> go.Scatter:
         y=tree.node_outputs[leaves, 0].repeat(2),
         mode="lines",
         line={"color": ACCENT, "width": 3.5 if len(leaves) <= 40 else 2, "simplify": False},
-        name="The tree's prediction",
+        name="Prediction",
         hoverinfo="x+y",
     )
 
