@@ -50,6 +50,10 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
                 **_STEADY,
             )
         )
+    across: dict[str, Any] = {"range": [0.3, said.shape[1] + 0.7], "showgrid": False, "tickformat": "d"}
+    across |= {"dtick": 1} if said.shape[1] <= 10 else {}
+    if not polls[0].has_classes:  # beside a level colour bar, Plotly places the title as if it had no ticks
+        across["title"] = {"text": "Tree", "standoff": 30}
     down = {"range": [len(polls) - 0.4, -0.6]}
     names = named_ticks([poll.row_label for poll in polls])
     names["ticktext"] = [
@@ -66,8 +70,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
         y=f"Row: its true {shorten(target.name)}",
         alt=f"The predictions of {counted(said.shape[1], 'tree')} for {counted(len(polls), 'row')}.",
         height=height,
-        xaxis={"range": [0.3, said.shape[1] + 0.7], "showgrid": False, "tickformat": "d"}
-        | ({"dtick": 1} if said.shape[1] <= 10 else {}),
+        xaxis=across,
         yaxis=names | down,
         yaxis2=answers | down | {"title": {"text": "The forest's answer", "standoff": 8}},
         shapes=[] if lit is None else [band | {"y0": lit - 0.5, "y1": lit + 0.5}],
