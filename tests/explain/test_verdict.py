@@ -186,6 +186,12 @@ def test_a_segments_rows_are_those_that_it_counts(found):
         assert (len(rows), (rows["y"] == "yes").mean()) == (leaf.rule.leaf.rows, pytest.approx(leaf.rate))
 
 
+def test_a_good_target_and_one_of_noise_do_not_hide_each_other():
+    verdict = judge(set_stage(pose(Table(planted(300).assign(coin=noise(3, 300)["y"])), ["y", "coin"])))
+    assert verdict.predictable == ["y"]
+    assert "No model predicts “coin”" in verdict.cautions[0]
+
+
 def test_a_sample_is_announced(monkeypatch):
     monkeypatch.setattr(staging, "_MOST_JUDGED", (2000, 10**6))
     assert set_stage(pose(Table(planted(2500)))).notes == (

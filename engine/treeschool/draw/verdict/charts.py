@@ -43,7 +43,7 @@ def _score_chart(standing: Standing) -> go.Figure:
         colour = ACCENT if score.beats_guessing else MUTED
         low, high = (score.low, score.high) if place else (guess, guess)
         line = {"color": translucent(colour, 0.55), "width": 6}
-        text = {"text": [f"  <b>{label}</b>"], "textposition": "middle right", "cliponaxis": False}
+        text = {"text": [f"\u2002\u2002<b>{label}</b>"], "textposition": "middle right", "cliponaxis": False}
         traces += [
             go.Scatter(x=[low, high], y=[place] * 2, mode="lines", line=line),
             go.Scatter(x=[score.value], y=[place], mode="markers", marker={"color": colour, "size": 13}),
@@ -147,7 +147,7 @@ def _effect_chart(dataset: Dataset, effect: Dependence) -> go.Figure:
         places = sorted(np.argsort(-movement)[:_MOST_CURVES].tolist())
     title = f"Predicted {shorten(target.name, 18)}"
     if has_classes:
-        title = "Share of votes" if len(places) > 1 else f"Votes for {shorten(target.labels[places[0]], 18)}"
+        title = "Predicted share" if len(places) > 1 else f"Share of {shorten(target.labels[places[0]], 18)}"
     scale = {"tickformat": ".0%", "rangemode": "tozero"} if has_classes else {}
     across = (
         effect.grid.tolist()

@@ -25,9 +25,9 @@ def score_figure(dataset: Dataset, value: float) -> str:
 
 
 def headline(standing: Standing) -> str:
-    targets = targets_of(standing.setting.dataset)
     if not standing.beats_baseline:
-        return f"For {targets}, nothing beats guessing."
+        return f"For {targets_of(standing.setting.dataset)}, nothing beats guessing."
+    targets = named(standing.predictable)
     guess, score = standing.baseline.value, standing.models[standing.best].score
     share_of_the_way = (score.value - guess) / (1 - guess)
     if (score.low - guess) / (1 - guess) >= 0.7:
@@ -162,7 +162,10 @@ def direction(dataset: Dataset, effect: Dependence) -> str:
     target, place = dataset.targets[0], leading_output(dataset, effect)
     curve = effect.outputs[:, place]
     if dataset.task == "classes":
-        what, shown = f"The vote for {quoted(target.labels[place])}", [percent(share) for share in curve]
+        what, shown = (
+            f"The predicted share of {quoted(target.labels[place])}",
+            [percent(share) for share in curve],
+        )
     else:
         what, shown = f"The predicted {quoted(target.name)}", [number(value, 3) for value in curve]
     column, labels = quoted(effect.column), effect.labels

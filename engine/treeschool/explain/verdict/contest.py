@@ -57,13 +57,13 @@ def boosting_entry(setting: Setting, progress: Progress) -> Entry:
 
     def outputs(fold: Fold) -> Floats:
         X, training = whole.matrix(fold.test), whole.take(fold.train)
-        singles = (_one_target(training, place) for place in range(len(whole.targets)))
+        singles = (one_target(training, place) for place in range(len(whole.targets)))
         return np.hstack([fit_gradient_boosting(one, settings, setting.seed).outputs(X) for one in singles])
 
     return _entry(setting, outputs, progress)
 
 
-def _one_target(dataset: Dataset, place: int) -> Dataset:
+def one_target(dataset: Dataset, place: int) -> Dataset:
     return replace(dataset, targets=(dataset.targets[place],), y=dataset.y[:, [place]].copy())
 
 

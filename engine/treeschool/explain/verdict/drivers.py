@@ -15,7 +15,7 @@ from treeschool.explain.subsets import at_most, random_rows
 from treeschool.explain.verdict.contest import Entry
 from treeschool.explain.verdict.setting import Setting
 from treeschool.learn.fit import fit_tree
-from treeschool.learn.forest import Forest, fit_forest
+from treeschool.learn.forest import Forest, ForestSettings, fit_forest
 from treeschool.learn.impurity import entropy_of
 from treeschool.learn.model import Progress
 from treeschool.learn.settings import TreeSettings
@@ -60,10 +60,20 @@ def forest_entry_and_drivers(setting: Setting, progress: Progress) -> tuple[Entr
     clear = [name for name, score in importance.ranked() if score > floor]
     best_alone = [name for name, _ in gain.ranked()[:1] if name in clear]
     leading = list(dict.fromkeys([*clear[: _MOST_EFFECTS - 1], *best_alone, *clear]))[:_MOST_EFFECTS]
-    effects = tuple(partial_dependence(forest, name, points=12, max_rows=400) for name in leading)
+    effects = _effects(setting, leading)
     return Entry.of(setting, outputs), Drivers(
         importance, floor, gain, _stand_ins(dataset, importance, gain), effects
     )
+
+
+def _effects(setting: Setting, columns: list[str]) -> tuple[Dependence, ...]:
+    """From a forest with large leaves: the curve of fully grown trees follows single rows."""
+    if not columns:
+        return ()
+    some = at_most(setting.dataset, min(10_000, 1_000_000 // len(setting.dataset.columns)))
+    tree = TreeSettings(max_features=0.5, min_samples_leaf=int(np.clip(some.n_rows // 25, 1, 25)))
+    smooth = fit_forest(some, ForestSettings(25, tree, voting="soft"), setting.seed)
+    return tuple(partial_dependence(smooth, name, points=12, max_rows=400) for name in columns)
 
 
 def _rows_to_shuffle(setting: Setting, places: Indices) -> Indices:

@@ -2,9 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from treeschool.data.wording import quoted
-from treeschool.explain.verdict.contest import MOST_BOOSTED_CLASSES, Entry, boosting_entry, pruned_tree_entry
+from treeschool.data.wording import named, quoted
+from treeschool.explain.verdict.contest import (
+    MOST_BOOSTED_CLASSES,
+    Entry,
+    boosting_entry,
+    one_target,
+    pruned_tree_entry,
+)
 from treeschool.explain.verdict.drivers import Drivers, forest_entry_and_drivers
 from treeschool.explain.verdict.scoring import Score
 from treeschool.explain.verdict.segments import Segments, find_segments, has_many_categories
@@ -28,9 +35,19 @@ class Standing:
         scoring = self.setting.scoring
         return scoring.score(scoring.guess)
 
+    @cached_property
+    def predictable(self) -> list[str]:
+        """The targets for which a model beats guessing. Each is tested alone, or a mean could hide it."""
+        scoring, names = self.setting.scoring, []
+        for place, target in enumerate(scoring.dataset.targets):
+            alone = replace(scoring, dataset=one_target(scoring.dataset, place))
+            if any(alone.score(entry.answers[:, [place]]).beats_guessing for entry in self.models.values()):
+                names.append(target.name)
+        return names
+
     @property
     def beats_baseline(self) -> bool:
-        return any(entry.score.beats_guessing for entry in self.models.values())
+        return bool(self.predictable)
 
     @property
     def best(self) -> str:
@@ -67,8 +84,11 @@ def judge(
         cautions.append(
             f"Boosting was not tried: it is too slow with more than {MOST_BOOSTED_CLASSES} classes."
         )
-    if not Standing(setting, models).beats_baseline:  # then no column may be called important
+    predictable = Standing(setting, models).predictable
+    if not predictable:  # then no column may be called important
         drivers = replace(drivers, floor=max(drivers.floor, drivers.importance.scores.max()), effects=())
+    elif hopeless := [name for name in setting.problem.y.columns if name not in predictable]:
+        cautions.append(f"No model predicts {named(hopeless)} better than guessing, which lowers the scores.")
     cautions += _too_good(setting, drivers, models) + _better_splits(setting, drivers)
     return Verdict(setting, models, drivers, find_segments(setting, drivers.clear), tuple(cautions))
 

@@ -23,7 +23,7 @@ _MOST_USED = (100_000, 5_000_000)
 _MOST_JUDGED = (40_000, 1_000_000)
 _FEWEST_SAMPLED = 2_000
 _ROWS_FOR_FEWER_FOLDS = 20_000
-_LARGEST_TARGET = 1e100
+_LARGEST_TARGET = 1e60
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ def set_stage(
 ) -> Setting:
     """`keep` names columns that stay even if they look like leaks."""
     if problem.task == "numbers" and (problem.y.abs() > _LARGEST_TARGET).any(axis=None):
-        raise TreeschoolError("The target has numbers beyond 1e100, whose squared errors cannot be added up.")
+        raise TreeschoolError("The target has numbers beyond 1e60, whose squared errors cannot be added up.")
     if split and split.column in problem.y:
         raise TreeschoolError(f"Rows cannot be held out by {quoted(split.column)}, because it is the target.")
     if split and split.by == "group" and split.column in problem.X and problem.X.shape[1] > 1:
@@ -113,7 +113,7 @@ def _stage(problem: Problem, used: Problem, split: Split | None, seed: int) -> S
     if copies := len(used.X) - len(places):
         verb = "repeats" if copies == 1 else "repeat"
         notes.append(f"{counted(copies, 'row')} {verb} an earlier record; scores count each record once.")
-    most = _most_rows(used.X.shape[1] + int(used.dataset.class_starts[-1]), *_MOST_JUDGED)
+    most = _most_rows(used.X.shape[1] + int(used.dataset.class_starts[-1]) // 20, *_MOST_JUDGED)
     places = places[random_rows(len(places), most)]
     if len(places) + copies < len(problem.X):
         notes.append(f"Scores and importance come from a random sample of {len(places):,} rows.")
