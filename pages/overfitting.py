@@ -51,7 +51,7 @@ def grow_or_prune(problem: Problem, pruning: bool) -> None:
         chart(scores, key="scores")
     with right:
         if picture is None:
-            tree_viewer(view, key="tree", height=HEIGHT, leaves=7)
+            tree_viewer(view, key="tree", height=HEIGHT, leaves=6)
         else:
             chart(picture, key="fit")
     words, aside = st.columns(2, gap="medium")

@@ -101,7 +101,7 @@ def beyond(problem: Problem, axes: Axes) -> None:
             f"**{number(result.miss_inside, 3)}**, and the {counted(result.n_hidden, 'hidden row')} by "
             f"**{number(result.miss_beyond, 3)}**."
         )
-        tree_viewer(TreeView(result.tree), key="beyond_tree", height=365, lit=result.path, leaves=2)
+        tree_viewer(TreeView(result.tree), key="beyond_tree", height=410, lit=result.path, leaves=2)
         corrects(
             "A tree continues the trend.",
             f"It has no [[extrapolation]]: every larger {column} takes this path, and gets {answer}.",

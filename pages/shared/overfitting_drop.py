@@ -19,6 +19,7 @@ from treeschool.explain.nodes import Node
 from treeschool.explain.stability import Regrown, Trial, drop_each_row, without_row
 
 _MOST_PILLS = 16
+_MOST_NAMED = 4
 
 
 def drop_one_row(problem: Problem) -> None:
@@ -29,10 +30,10 @@ def drop_one_row(problem: Problem) -> None:
     left, right = st.columns(2)
     with left:
         say(f"**All {counted(len(problem.X), 'row')}** · {size_text(before)}")
-        tree_viewer(before, key="before", height=400, focus=old, leaves=8)
+        tree_viewer(before, key="before", height=395, focus=old, leaves=8)
     with right:
         say(f"**Without** {strong(name)} · {size_text(after.view)}")
-        tree_viewer(after.view, key="after", height=400, focus=new, leaves=8)
+        tree_viewer(after.view, key="after", height=395, focus=new, leaves=8)
     words, aside = st.columns(2)
     with words:
         said = "rightly" if after.answer == after.truth else f"where the table has {strong(after.truth)}"
@@ -87,7 +88,9 @@ def _how_often(problem: Problem, trials: tuple[Trial, ...]) -> str:
         return text
     root = roots.most_common(1)[0][0]
     names = [escape.markdown(_row_name(problem, trial.row)) for trial in trials if trial.new_root == root]
-    either = listed(names, 4) if len(names) == 1 else f"any one of {listed(names, 4)}"
+    if len(names) > _MOST_NAMED:
+        return f"{text} For {len(names)} of them, {strong(root)} becomes the root."
+    either = names[0] if len(names) == 1 else f"any one of {listed(names)}"
     return f"{text} Without {either}, {strong(root)} becomes the root."
 
 

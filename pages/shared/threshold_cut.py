@@ -56,8 +56,8 @@ def _arithmetic(cut: Cut, label: str, target: Target) -> None:
         for name, side in zip(names, (cut.whole, cut.left, cut.right), strict=True)
     ]
     classes = [class_name(shorten(name, 10), place) for place, name in enumerate(target.labels)]
-    heading = " | ".join(classes) if len(classes) <= _NAMED_CLASSES else "Count | Classes"
-    say("\n".join([f"| Rows | {heading} | Entropy |", "|:-|" + "-:|" * (heading.count(" | ") + 2), *rows]))
+    heading = " / ".join(classes) if len(classes) <= _NAMED_CLASSES else "Classes"
+    say("\n".join([f"| Rows | {heading} | Entropy |", "|:-|:-|-:|", *rows]))
     left, right = (
         rf"\tfrac{{{side.rows}}}{{{cut.whole.rows}}} \cdot {fixed(side.entropy)}"
         for side in (cut.left, cut.right)
@@ -66,8 +66,9 @@ def _arithmetic(cut: Cut, label: str, target: Target) -> None:
 
 
 def _mix(side: Side) -> str:
-    few = len(side.counts) <= _NAMED_CLASSES
-    return " | ".join(f"{n:,}" for n in (side.counts if few else (side.rows, sum(map(bool, side.counts)))))
+    if len(side.counts) <= _NAMED_CLASSES:
+        return " / ".join(f"{count:,}" for count in side.counts)
+    return f"{counted(side.rows, 'row')} in {sum(map(bool, side.counts))} of them"
 
 
 def _verdict(cuts: Cuts, chosen: int, cut: Cut) -> str:

@@ -59,7 +59,7 @@ def cut_chart(dataset: Dataset, points: Points, cuts: Cuts, chosen: int) -> go.F
         yaxis2=lane_axis(dataset)
         | {
             "domain": [_CURVE_PIXELS / height, 1],
-            "title": {"text": escape.plotly(shorten(target.name)), "standoff": 8},
+            "title": {"text": escape.plotly(shorten(target.name)), "standoff": 16},
             "automargin": True,
             "zeroline": False,
         },
