@@ -73,7 +73,7 @@ def _quick_numbers(cells: Cells, style: Style) -> NDArray[Any] | None:
         return None
     if style.decimal == "," and pc.any(pc.match_substring(cells, ".")).as_py():
         return None
-    whole = np.array_equal(values, np.floor(values), equal_nan=True)
+    whole = all(np.array_equal(some, np.floor(some), equal_nan=True) for some in (values[:_SAMPLE], values))
     return None if whole and matches(cells, CODE).any() else _narrowed(values) if whole else values
 
 
