@@ -7,11 +7,10 @@ def in_first_screen(tab, key):
 
 
 def click_mark(tab, mark):
-    box = mark.bounding_box()
+    box, tree = mark.bounding_box(), str(mark.evaluate("mark => mark.__data__.data[0] + 1"))
     tab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    label = tab.page.locator(".hovertext")
-    expect(label).to_contain_text("Tree")
-    tree = label.text_content().split(":")[0].removeprefix("Tree ")
+    # Plotly clicks whatever it last hovered, and it hovers with a delay.
+    expect(tab.page.locator(".hovertext")).to_contain_text(f"Tree {tree}:")
     tab.page.mouse.down()
     tab.page.mouse.up()
     expect(tab.page.get_by_role("spinbutton", name="Tree")).to_have_value(tree, timeout=30_000)

@@ -72,7 +72,7 @@ def vote_grid(polls: Sequence[Poll], most_trees: int, lit: int | None = None, he
         height=height,
         xaxis=across,
         yaxis=names | down,
-        yaxis2=answers | down | {"title": {"text": "The forest's answer", "standoff": 8}},
+        yaxis2=answers | down | {"title": {"text": "The forest's answer", "standoff": 16}},
         shapes=[] if lit is None else [band | {"y0": lit - 0.5, "y1": lit + 0.5}],
         legend={"itemsizing": "constant"},
         showlegend=polls[0].has_classes and len(groups) <= 10,
