@@ -122,10 +122,7 @@ def region_chart(
         traces.append(outlines(walls, line={"color": ACCENT, "width": 3}))
     traces += class_traces(dataset, points, heights(points.cells[:, 1]) if up else lane_heights(points))
     if focus is not None:
-        ring = {"color": ACCENT, "width": 2, "dash": "dot"}
-        traces.append(
-            outlines(bounds[[focus]], line=ring, fill="toself", fillcolor=translucent(ACCENT, 0.15))
-        )
+        traces.append(outlines(bounds[[focus]], line={"color": ACCENT, "width": 5, "dash": "dot"}))
     return figure(
         traces,
         x=across.name,
