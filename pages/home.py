@@ -75,7 +75,9 @@ def play(problem: Problem) -> None:
         )
         st.html(rows_html(dataset, rows, lit, set(state.rows.tolist()) if few else None))
     with picture:
-        tree_viewer(view, key="tree", height=372, lit=path.node_ids if over else (), anatomy=not over)
+        tree_viewer(
+            view, key="tree", height=372, leaves=8, lit=path.node_ids if over else (), anatomy=not over
+        )
         say(
             "Your opponent is this [[decision tree]]. It starts at the [[root]], asks about one column "
             "at each [[decision node]], follows the [[branch]] for the answer and stops at a [[leaf]]."

@@ -20,7 +20,7 @@ class Chapter:
         return APP_ROOT / "pages" / f"{self.address.replace('-', '_') or 'home'}.py"
 
 
-_PLANNED = (
+CHAPTERS = (
     Chapter("", "", "Start", "How few questions does it take?"),
     Chapter("entropy", "One tree", "Entropy", "How mixed is a group?"),
     Chapter("information-gain", "One tree", "Information gain", "Which question tells you most?"),
@@ -38,8 +38,7 @@ _PLANNED = (
     Chapter("practice", "Your turn", "Practice", "Can you work it out by hand?"),
     Chapter("glossary", "Your turn", "Glossary", "What does that word mean?"),
 )
-CHAPTERS = tuple(chapter for chapter in _PLANNED if chapter.file.exists())
 
 
 def chapter_at(address: str) -> Chapter:
-    return next(chapter for chapter in _PLANNED if chapter.address == address)
+    return next(chapter for chapter in CHAPTERS if chapter.address == address)

@@ -108,7 +108,7 @@ def tree_downloads(view: TreeView, *, key: str) -> None:
 
 
 def _anatomy(outline: Outline) -> list[tuple[int, str]]:
-    asking = [card.node for card in outline[1:] if card.tint is None]
+    asking = [card.node for card in outline if card.parent == 0 and card.tint is None]
     leaves = [card.node for card in outline if card.tint]
     examples = {
         "root": [0],

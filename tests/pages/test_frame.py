@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from pages.shared.course import CHAPTERS
 from pages.shared.terms import TERMS
 from treeschool.paths import APP_ROOT
 
@@ -107,5 +106,4 @@ def test_every_marked_term_is_in_the_glossary(open_chapter):
     assert len(marked) > 20
     assert {word.lower() for word in marked} <= set(TERMS)
     words = open_chapter("glossary").words
-    addresses = {chapter.address for chapter in CHAPTERS}
-    assert all(term.meaning in words for term in TERMS.values() if term.chapter in addresses)
+    assert all(term.meaning in words for term in TERMS.values())

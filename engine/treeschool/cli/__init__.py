@@ -7,18 +7,16 @@ from importlib.util import find_spec
 
 import typer
 
-from treeschool.cli import launch
+from treeschool.cli import exercises, forest, launch, predict, report, solve, tree
 from treeschool.cli.output import note
 from treeschool.errors import TreeschoolError
 
-_COMMANDS = ("tree", "forest", "report", "predict", "solve", "exercises")
 _USER_ERROR = 2
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(launch.command)
-for _name in _COMMANDS:
-    if find_spec(f"{__name__}.{_name}"):
-        app.command(_name)(import_module(f"{__name__}.{_name}").command)
+for _module in (tree, forest, report, predict, solve, exercises):
+    app.command(_module.__name__.rpartition(".")[2])(_module.command)
 
 
 def run(arguments: list[str]) -> int:
