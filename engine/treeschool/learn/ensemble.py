@@ -1,5 +1,6 @@
 """Many trees in one array, and what forests and boosters share: adding up what the trees say."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,13 +13,13 @@ from treeschool.learn.committee import Committee
 from treeschool.learn.grower import Shape
 from treeschool.learn.kernels.records import NODE, Array
 from treeschool.learn.kernels.walk import ABSTAIN, find_entries, find_stops, poll
-from treeschool.learn.model import Repredictor
+from treeschool.learn.model import Repredictor, decide
 from treeschool.learn.parallel import count_workers, on_threads
 from treeschool.learn.tree import Tree
 
 _FROM_ROOTS = np.empty((0, 0), np.int32)
 _WALKS_FOR_THREADS = 30_000  # rows × trees
-_CELLS_PER_JOB = 1 << 20
+_CELLS_PER_JOB = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,18 +83,26 @@ class Ensemble(Committee):
     def n_members(self) -> int:
         return len(self.grove) // self.trees_per_member
 
-    def totals(self, X: Floats, entries: Indices = _FROM_ROOTS) -> Floats:
-        """What all trees say together: vote counts, or sums."""
-        X, totals = self._checked(X), self.blank_totals(len(X))
-        n_workers = count_workers(self.n_jobs) if len(X) * len(self.grove) >= _WALKS_FOR_THREADS else 1
-        size = max(min(-(-len(X) // n_workers), _CELLS_PER_JOB // X.shape[1]), 1)
+    def totals(self, X: Floats, entries: Indices = _FROM_ROOTS, majority: float = math.inf) -> Floats:
+        X, totals, n_trees = self._checked(X), self.blank_totals(len(X)), len(self.grove)
+        n_workers = count_workers(self.n_jobs) if len(X) * n_trees >= _WALKS_FOR_THREADS else 1
+        # Every tree reads a job's rows, so those should stay in the cache, unless the tree is the larger.
+        size = max(_CELLS_PER_JOB // X.shape[1], len(self.grove.nodes) // n_trees // 4, 1)
+        n_jobs = n_workers * math.ceil(len(X) / size / n_workers)
 
-        def add_rows(start: int) -> None:
-            rows = slice(start, start + size)
-            self._poll(slice(None), X[rows], np.ascontiguousarray(entries[:, rows]), totals[rows])
+        def add_rows(job: int) -> None:
+            rows = slice(len(X) * job // n_jobs, len(X) * (job + 1) // n_jobs)
+            self._poll(slice(None), X[rows], np.ascontiguousarray(entries[:, rows]), totals[rows], majority)
 
-        list(on_threads(add_rows, range(0, len(X), size), n_workers))
+        list(on_threads(add_rows, range(n_jobs), n_workers))
         return totals
+
+    def predict(self, X: Floats) -> Floats:
+        """A row's vote is closed as soon as one class has a majority of all trees."""
+        if not self.ballot.as_votes or len(self.dataset.targets) > 1:
+            return super().predict(X)
+        majority = float(self.ballot.says.sum()) * (0.5 + 1e-9)
+        return decide(self.dataset, self.totals(X, majority=majority))
 
     def blank_totals(self, n_rows: int) -> Floats:
         return np.repeat(self.ballot.start[None, :], n_rows, axis=0)
@@ -132,7 +141,9 @@ class Ensemble(Committee):
 
         return repredict
 
-    def _poll(self, trees: slice, X: Floats, entries: Indices, totals: Floats) -> None:
+    def _poll(
+        self, trees: slice, X: Floats, entries: Indices, totals: Floats, majority: float = math.inf
+    ) -> None:
         grove, (answers, says, as_votes, _) = self.grove, self.ballot
         starts = grove.starts[trees.start :]
-        poll(grove.nodes, grove.routes, starts, answers, says[trees], as_votes, X, entries, totals)
+        poll(grove.nodes, grove.routes, starts, answers, says[trees], as_votes, majority, X, entries, totals)

@@ -8,7 +8,7 @@ import numpy as np
 from treeschool.data.encode import Dataset, Floats
 from treeschool.learn.kernels.grow import OUT_OF_ROOM, grow
 from treeschool.learn.kernels.ordering import MAX_CELLS
-from treeschool.learn.kernels.records import ITEM, NODE, Array, Columns, Rows, Rules, Scratch
+from treeschool.learn.kernels.records import ITEM, NODE, Array, Columns, Rows, Rules, Scratch, Table
 from treeschool.learn.kernels.sorting import N_BUCKETS
 from treeschool.learn.sample import Sample
 
@@ -36,6 +36,9 @@ class Grower:
             np.array([column.kind == "category" for column in dataset.columns]),
         )
         self._scratch = _scratch_for(dataset)
+        size = _bench_size(dataset, rules)
+        self._bench_columns = self._columns._replace(codes=np.empty((len(dataset.columns), size), np.uint32))
+        self._bench_rows = np.empty((size, len(dataset.targets))), np.empty(size, np.uint32), np.empty(size)
         self._routes = np.empty(4 * dataset.n_rows + 1024, np.int32)
 
     def grow(self, sample: Sample, seed: int = 0) -> Shape:
@@ -50,13 +53,23 @@ class Grower:
 
     def _run(self, sample: Sample, seed: int, scratch: Scratch) -> tuple[Shape, float]:
         dataset = sample.dataset
-        rows = Rows(dataset.y, sample.draws, sample.weights, dataset.class_starts, sample.scales)
+        about_targets = dataset.class_starts, sample.scales
+        table = Table(self._columns, Rows(dataset.y, sample.draws, sample.weights, *about_targets))
+        bench = Table(self._bench_columns, Rows(*self._bench_rows, *about_targets))
         while True:
-            n_nodes, n_routes, gain = grow(self._columns, rows, self._rules, int(seed), scratch, self._routes)
+            n_nodes, n_routes, gain = grow(table, bench, self._rules, int(seed), scratch, self._routes)
             if n_routes != OUT_OF_ROOM:
                 nodes = scratch.nodes[:n_nodes].view(np.int64).copy().view(NODE)  # records copy slowly
                 return Shape(nodes, self._routes[:n_routes].copy()), gain
             self._routes = np.empty(4 * len(self._routes), np.int32)
+
+
+def _bench_size(dataset: Dataset, rules: Rules) -> int:
+    """Copying pays when the table outgrows the cache, and the levels below read most of the copy."""
+    n_columns = len(dataset.columns)
+    if dataset.codes.size < 400_000 or rules.max_depth < 10 or n_columns > 12 * rules.max_features:
+        return 0
+    return min(dataset.n_rows // 5, 1_200_000 // (n_columns + 5))
 
 
 def _scratch_for(dataset: Dataset) -> Scratch:

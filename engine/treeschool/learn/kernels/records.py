@@ -58,6 +58,11 @@ class Rows(NamedTuple):
     scales: Array  # what each numeric target is multiplied by, so that units do not decide
 
 
+class Table(NamedTuple):
+    columns: Columns
+    rows: Rows
+
+
 class Rules(NamedTuple):
     criterion: int
     many_way: bool
@@ -123,3 +128,6 @@ class Split(NamedTuple):
     first_right: int
     missing_left: bool  # also where unseen categories go
     n_categories: int
+
+
+NO_SPLIT_YET = Split(-np.inf, -1, 0, 0, False, 0)

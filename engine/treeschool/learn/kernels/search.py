@@ -9,6 +9,8 @@ from treeschool.learn.kernels.records import (
     CODE_SHIFT,
     GAIN_RATIO,
     ITEM_MASK,
+    NO_SPLIT_YET,
+    TIE,
     Array,
     Columns,
     Rules,
@@ -28,7 +30,7 @@ def best_split(
     members: Array, node: Summary, seed: int, columns: Columns, rules: Rules, scratch: Scratch
 ) -> Split:
     """The best split among the columns offered. The first one offered wins a tie."""
-    best = Split(-math.inf, -1, 0, 0, False, 0)
+    best = NO_SPLIT_YET
     offered = scratch.offered
     perfect = math.inf if rules.criterion == GAIN_RATIO else node.impurity - node.tolerance
     turn = 0
@@ -173,7 +175,7 @@ def _line_up(keys: Array, n_groups: int, slot: int, scratch: Scratch) -> bool:
             weight += item["weight"]
         means[group] = amount / weight
         lowest, highest = min(lowest, means[group]), max(highest, means[group])
-    if not 0 < highest - lowest < math.inf:
+    if not TIE * abs(highest) < highest - lowest < math.inf:
         return False
     for group in range(n_groups):
         step = int((means[group] - lowest) / (highest - lowest) * _MEAN_STEPS + 0.5)

@@ -11,7 +11,7 @@ from treeschool.learn.kernels.jit import at, helper, inlined
 from treeschool.learn.kernels.records import CODE_SHIFT, Array, Scratch, Summary
 from treeschool.learn.kernels.sorting import N_BUCKETS, bit_length
 
-MIN_ITEMS = 96  # fewer are sorted sooner than shortlisted
+MIN_ITEMS = 64  # fewer are sorted sooner than shortlisted
 _ITEMS_PER_STRETCH = 4
 _MARGIN = 1e-6  # far more than rounding could account for
 

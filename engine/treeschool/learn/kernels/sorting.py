@@ -5,7 +5,7 @@ from numba.cpython.unsafe.numbers import leading_zeros
 from treeschool.learn.kernels.jit import at, helper, inlined
 from treeschool.learn.kernels.records import CODE_SHIFT, Array
 
-FEW_KEYS = 24
+FEW_KEYS = 32
 MAX_DIGIT_BITS = 11
 N_BUCKETS = 1 << MAX_DIGIT_BITS
 

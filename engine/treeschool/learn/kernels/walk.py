@@ -63,7 +63,7 @@ def _walk(
 
 @helper
 def walk(nodes: Array, routes: Array, X: Array, rows: Array, places: Array, reached: Array) -> None:
-    """Take `rows` from the nodes in `places` to where they stop, and note that in `reached`. Both are used up.
+    """Take `rows` from the nodes in `places`, using both up, and note in `reached` where they stop.
 
     Every row takes one step before any takes the next. One row's steps must wait for each other,
     but those of different rows overlap in the processor.
@@ -93,16 +93,20 @@ def poll(
     answers: Array,
     says: Array,
     as_votes: bool,
+    majority: float,
     X: Array,
     entries: Array,
     totals: Array,
 ) -> None:
     """Add up what many trees say about each row.
 
-    `starts` has each tree's first node, first route and first total, and one row more; `says` its weight. A node's row of
-    `answers` is added to the totals, or with `as_votes` names the totals to add to. Rows begin at the
-    root, unless `entries` (trees × rows) gives them another node or ABSTAIN.
+    `starts` has each tree's first node, first route and first total, and one row more; `says` its
+    weight. A node's row of `answers` is added to the totals, or with `as_votes` names the totals to add
+    to. Rows begin at the root, unless `entries` (trees × rows) gives them another node or ABSTAIN.
+    A row is asked no more once a class has over `majority` votes.
     """
+    undecided = np.empty(len(X), np.bool_)
+    undecided[:] = True
     rows, places = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
     asked, reached = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
     for tree in range(len(says)):
@@ -113,15 +117,19 @@ def poll(
             for row in range(min(BLOCK, len(X) - start)):
                 entry = entries[tree, at(start + row)] if len(entries) else 0
                 asked[at(count)], rows[at(count)], places[at(count)] = row, row, entry
-                count += entry != ABSTAIN
+                count += (entry != ABSTAIN) & undecided[at(start + row)]
             walk(nodes[first_node:], own_routes, X[start:], rows[:count], places, reached)
             for output in range(answers.shape[1]):
                 for turn in range(count):
-                    answer = answers[at(first_node + reached[asked[turn]]), output]
+                    row, answer = (
+                        at(start + asked[turn]),
+                        answers[at(first_node + reached[asked[turn]]), output],
+                    )
                     if as_votes:
-                        totals[at(start + asked[turn]), at(int(answer))] += say
+                        totals[row, at(int(answer))] += say
+                        undecided[row] = totals[row, at(int(answer))] <= majority
                     else:
-                        totals[at(start + asked[turn]), at(first_total + output)] += say * answer
+                        totals[row, at(first_total + output)] += say * answer
 
 
 @kernel

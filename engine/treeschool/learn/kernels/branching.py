@@ -1,0 +1,81 @@
+"""Write a chosen split into the tree, in the form that `walk.py` reads."""
+
+import math
+
+import numpy as np
+
+from treeschool.learn.kernels.jit import inlined
+from treeschool.learn.kernels.records import (
+    BIT_SET,
+    BIT_SET_LIMIT,
+    CUT_MISSING_LEFT,
+    CUT_MISSING_RIGHT,
+    LISTED_SET,
+    MANY_WAY,
+    NO_BRANCH,
+    Array,
+    Columns,
+    Scratch,
+    Split,
+)
+
+
+@inlined
+def room_needed(split: Split) -> int:
+    """No split takes more of `routes` than this."""
+    return 2 + max(2 * split.n_categories, BIT_SET_LIMIT // 32)
+
+
+@inlined
+def write_split(
+    split: Split, columns: Columns, many_way: bool, scratch: Scratch, routes: Array, n_routes: int
+) -> tuple[int, float, int]:
+    """Returns the node's kind and value, and how much of `routes` is in use afterwards."""
+    missing_code, route = columns.missing_code[split.column], routes[n_routes:]
+    if split.n_categories == 0:
+        kind = CUT_MISSING_LEFT if split.missing_left else CUT_MISSING_RIGHT
+        values = columns.values[columns.value_starts[split.column] :]
+        return kind, _threshold(values, missing_code, split), n_routes
+    if not many_way and missing_code < BIT_SET_LIMIT:
+        return BIT_SET, float(n_routes), n_routes + _write_bits(route, split, missing_code + 1, scratch)
+    kind = MANY_WAY if many_way else LISTED_SET
+    return kind, float(n_routes), n_routes + _write_list(route, split, many_way, scratch)
+
+
+@inlined
+def _threshold(values: Array, missing_code: int, split: Split) -> float:
+    """The midpoint of two neighbours, as a person would write it: 0.15, not 0.15000000000000002."""
+    if split.first_right == missing_code:
+        return math.inf
+    below, above = values[split.last_left], values[split.first_right]
+    middle, size = below / 2 + above / 2, max(abs(below), abs(above))
+    scale = 1e9 if size < 1e6 else 1e3
+    rounded = np.rint(middle * scale) / scale
+    if abs(rounded - middle) <= 4e-16 * size and below < rounded < above:
+        return float(rounded)
+    return float(middle if below <= middle < above else below)
+
+
+@inlined
+def _write_bits(route: Array, split: Split, unseen_code: int, scratch: Scratch) -> int:
+    """Send every category the way of the larger child, then flip those that differ. Returns the length."""
+    rest, n_words = int(not split.missing_left), (unseen_code >> 5) + 1
+    for word in range(n_words):
+        route[word] = -rest
+    for category in scratch.categories[: split.n_categories]:
+        route[category >> 5] ^= (scratch.branch_of[category] ^ rest) << (category & 31)
+    return n_words
+
+
+@inlined
+def _write_list(route: Array, split: Split, many_way: bool, scratch: Scratch) -> int:
+    """List the categories that do not go the way of unseen ones, then their branches. Returns the length."""
+    rest = NO_BRANCH if many_way else int(not split.missing_left)
+    branch_of, count = scratch.branch_of, 0
+    for category in scratch.categories[: split.n_categories]:
+        route[2 + count] = category
+        count += branch_of[category] != rest
+    for place in range(count):
+        route[2 + count + place] = branch_of[route[2 + place]]
+    route[0], route[1] = count, rest
+    return 2 + 2 * count
