@@ -12,18 +12,18 @@ from treeschool.learn import forest
 
 def count_arrivals_and_trees():
     """Runs on each worker."""
-    counts, grow = {"tables": 0, "trees": 0}, forest.Grower.grow
+    counts, grow = {"tables": 0, "trees": 0}, forest.Grower.grow_bagged
     get_worker_counts.counts = counts
 
     def unpickle(dataset, state):
         counts["tables"] += 1
         vars(dataset).update(state)
 
-    def grow_and_count(*arguments):
-        counts["trees"] += 1
-        return grow(*arguments)
+    def grow_and_count(grower, sample, seeds, n_draws):
+        counts["trees"] += len(seeds)
+        return grow(grower, sample, seeds, n_draws)
 
-    Dataset.__setstate__, forest.Grower.grow = unpickle, grow_and_count
+    Dataset.__setstate__, forest.Grower.grow_bagged = unpickle, grow_and_count
 
 
 def get_worker_counts():

@@ -110,5 +110,12 @@ def fit_adaboost(
         if progress:
             progress(len(shapes) / settings.n_estimators)
     return AdaBoost(
-        Sample.given(data), settings, seed, Grove.of(shapes), stop, None, np.array(alphas), np.array(errors)
+        Sample.given(data),
+        settings,
+        seed,
+        Grove.of(shapes, len(shapes)),
+        stop,
+        None,
+        np.array(alphas),
+        np.array(errors),
     )

@@ -35,15 +35,19 @@ class BagSettings:
         """How often one member draws each row."""
         if not self.bootstrap:
             return (sample.draws > 0).astype(np.uint32)
-        if self.max_samples is None:
-            return sample.bootstrap_counts(seed)
+        return sample.bootstrap_counts(seed, self.n_draws(sample))
+
+    def n_draws(self, sample: Sample) -> int:
+        """How many rows a member draws; 0 without a bootstrap."""
         n_rows = len(sample.rows)
+        if self.max_samples is None:
+            return n_rows if self.bootstrap else 0
         n_draws = count_of("max_samples", self.max_samples, n_rows, round_up=False)
         if n_draws > _MOST_DRAWS_PER_ROW * n_rows:
             raise TreeschoolError(
                 f"max_samples is more than {_MOST_DRAWS_PER_ROW} times the {n_rows:,} rows."
             )
-        return sample.bootstrap_counts(seed, n_draws)
+        return n_draws
 
 
 @dataclass(frozen=True, eq=False)

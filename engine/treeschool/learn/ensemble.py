@@ -31,14 +31,16 @@ class Grove:
     starts: Indices  # for each tree and then the end: first node, first route, first total that it adds to
 
     @classmethod
-    def of(cls, shapes: Iterable[Shape], trees_per_round: int = 1) -> "Grove":
-        # Growing one buffer, rather than joining a list, never holds the forest twice.
-        nodes, routes, starts = bytearray(), bytearray(), [(0, 0, 0)]
+    def of(cls, shapes: Iterable[Shape], expected: int, trees_per_round: int = 1) -> "Grove":
+        """Trees are copied in as they come, so a forest is never held twice."""
+        nodes, routes, starts = np.empty(0, np.int64), np.empty(0, np.int32), [(0, 0, 0)]
         for count, shape in enumerate(shapes, start=1):
-            nodes += shape.nodes.view(np.uint8).data
-            routes += shape.routes.data
-            starts.append((len(nodes) // NODE.itemsize, len(routes) // 4, count % trees_per_round))
-        return cls(np.frombuffer(nodes, NODE), np.frombuffer(routes, np.int32), np.array(starts))
+            n_nodes, n_routes, _ = starts[-1]
+            room = max(expected / count, 1) * 1.25
+            nodes = _written(nodes, 2 * n_nodes, shape.nodes.view(np.int64), room)  # records copy slowly
+            routes = _written(routes, n_routes, shape.routes, room)
+            starts.append((n_nodes + len(shape.nodes), n_routes + len(shape.routes), count % trees_per_round))
+        return cls(nodes[: 2 * starts[-1][0]].view(NODE), routes[: starts[-1][1]], np.array(starts))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -50,6 +52,16 @@ class Grove:
     @property
     def leaf_answers(self) -> Floats:
         return np.asarray(self.nodes["value"][:, None])
+
+
+def _written(buffer: Array, start: int, part: Array, room: float) -> Array:
+    """The buffer with `part` at `start`, enlarged `room` times if need be. Unwritten room takes no memory."""
+    end = start + len(part)
+    if end > len(buffer):
+        full, buffer = buffer[:start], np.empty(int(end * room), buffer.dtype)
+        buffer[:start] = full
+    buffer[start:end] = part
+    return buffer
 
 
 class Ballot(NamedTuple):

@@ -70,15 +70,17 @@ def fit_forest(
     """Tree i depends on `seed` and i alone: not on the threads, nor on how many trees follow."""
     sample, settings = Sample.given(data), settings or ForestSettings()
     shapes = fit_members(_grow_batch, sample, settings, settings.n_estimators, seed, n_jobs, progress)
-    return Forest(sample, settings, seed, Grove.of(shapes), n_jobs)
+    return Forest(sample, settings, seed, Grove.of(shapes, settings.n_estimators), n_jobs)
 
 
 def _grow_batch(sample: Sample, settings: ForestSettings, seeds: Indices) -> list[Shape]:
     tree_settings = settings.tree_for(sample.dataset)
     rules = tree_settings.rules(sample.dataset, in_forest=True)
-    grower, shapes = Grower(sample.dataset, rules), []
-    for row_seed, column_seed in seeds.tolist():
-        bag = sample.repeated(settings.counts(sample, row_seed))
-        tree = Tree(grower.grow(bag, column_seed), bag, rules, column_seed)
-        shapes.append(cut_back(tree, tree_settings).shape)
-    return shapes
+    shapes = Grower(sample.dataset, rules).grow_bagged(sample, seeds, settings.n_draws(sample))
+    if not tree_settings.cuts_back:
+        return shapes
+    bags = (sample.repeated(settings.counts(sample, seed)) for seed in seeds[:, 0])
+    return [
+        cut_back(Tree(shape, bag, rules), tree_settings).shape
+        for shape, bag in zip(shapes, bags, strict=True)
+    ]

@@ -113,7 +113,8 @@ def fit_gradient_boosting(
         stop = played.stop
         if progress:
             progress(len(rounds) / settings.n_estimators)
-    grove = Grove.of((shape for shapes in rounds for shape in shapes), trees_per_round=len(rounds[0]))
+    shapes = [shape for shapes in rounds for shape in shapes]
+    grove = Grove.of(shapes, len(shapes), trees_per_round=len(rounds[0]))
     return GradientBoosting(Sample.given(data), settings, seed, grove, stop, None)
 
 

@@ -1,17 +1,19 @@
 """Set the grower's kernel up for one dataset, and run it for tree after tree."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from treeschool.data.encode import Dataset, Floats
-from treeschool.learn.kernels.grow import OUT_OF_ROOM, grow
+from treeschool.data.encode import Dataset, Floats, Indices
+from treeschool.learn.kernels.batch import grow_batch
 from treeschool.learn.kernels.ordering import MAX_CELLS
-from treeschool.learn.kernels.records import ITEM, NODE, Array, Columns, Rows, Rules, Scratch, Table
+from treeschool.learn.kernels.records import ITEM, NODE, Array, Bags, Columns, Rows, Rules, Scratch, Table
 from treeschool.learn.kernels.sorting import N_BUCKETS
 from treeschool.learn.sample import Sample
 
+_SPARE_ROOM = 1 << 16  # so that many small trees fit into one call
 _COUNTS = np.arange(1 << 16)
 _N_LOG_N = _COUNTS * np.log2(np.maximum(_COUNTS, 1))
 
@@ -39,29 +41,50 @@ class Grower:
         size = _bench_size(dataset, rules)
         self._bench_columns = self._columns._replace(codes=np.empty((len(dataset.columns), size), np.uint32))
         self._bench_rows = np.empty((size, len(dataset.targets))), np.empty(size, np.uint32), np.empty(size)
-        self._routes = np.empty(4 * dataset.n_rows + 1024, np.int32)
+        self._bag_rows = np.empty(dataset.n_rows, np.uint32), np.empty(dataset.n_rows)
+        self._nodes = np.empty(2 * dataset.n_rows + _SPARE_ROOM, NODE)
+        self._routes = np.empty(4 * dataset.n_rows + _SPARE_ROOM, np.int32)
 
     def grow(self, sample: Sample, seed: int = 0) -> Shape:
-        return self._run(sample, seed, self._scratch)[0]
+        return self._run(sample, np.array([[0, seed]]), 0, self._scratch)[0][0]
+
+    def grow_bagged(self, sample: Sample, seeds: Indices, n_draws: int) -> list[Shape]:
+        """A tree for each pair of seeds, on `n_draws` rows drawn with replacement, or on all for 0."""
+        return self._run(sample, seeds, n_draws, self._scratch)[0]
 
     def grow_on(
         self, columns: Sequence[int], sample: Sample, trace: Floats | None = None
     ) -> tuple[Shape, float]:
         """A tree that may use only these columns, and its root's gain. `trace` receives every cut's gain."""
         scratch = self._scratch._replace(offered=np.array(columns, np.int64))
-        return self._run(sample, 0, scratch if trace is None else scratch._replace(trace=trace))
+        if trace is not None:
+            scratch = scratch._replace(trace=trace)
+        (shape,), gain = self._run(sample, np.zeros((1, 2), np.int64), 0, scratch)
+        return shape, gain
 
-    def _run(self, sample: Sample, seed: int, scratch: Scratch) -> tuple[Shape, float]:
-        dataset = sample.dataset
-        about_targets = dataset.class_starts, sample.scales
-        table = Table(self._columns, Rows(dataset.y, sample.draws, sample.weights, *about_targets))
+    def _run(
+        self, sample: Sample, seeds: Indices, n_draws: int, scratch: Scratch
+    ) -> tuple[list[Shape], float]:
+        about_targets = sample.dataset.class_starts, sample.scales
+        table = Table(self._columns, Rows(sample.dataset.y, sample.draws, sample.weights, *about_targets))
         bench = Table(self._bench_columns, Rows(*self._bench_rows, *about_targets))
-        while True:
-            n_nodes, n_routes, gain = grow(table, bench, self._rules, int(seed), scratch, self._routes)
-            if n_routes != OUT_OF_ROOM:
-                nodes = scratch.nodes[:n_nodes].view(np.int64).copy().view(NODE)  # records copy slowly
-                return Shape(nodes, self._routes[:n_routes].copy()), gain
-            self._routes = np.empty(4 * len(self._routes), np.int32)
+        among, starts = (
+            sample.rows if n_draws else np.empty(0, np.uint32),
+            np.empty((len(seeds) + 1, 2), np.int64),
+        )
+        shapes: list[Shape] = []
+        while len(shapes) < len(seeds):
+            bags = Bags(np.array(seeds[len(shapes) :], np.int64), n_draws, among, *self._bag_rows)
+            count, gain = grow_batch(
+                table, bench, bags, self._rules, scratch, self._nodes, self._routes, starts
+            )
+            if count == 0:
+                self._routes = np.empty(4 * len(self._routes), np.int32)
+            nodes = self._nodes[: starts[count, 0]].view(np.int64).copy().view(NODE)  # records copy slowly
+            routes = self._routes[: starts[count, 1]].copy()
+            bounds = pairwise(starts[: count + 1].tolist())
+            shapes += [Shape(nodes[start[0] : end[0]], routes[start[1] : end[1]]) for start, end in bounds]
+        return shapes, gain
 
 
 def _bench_size(dataset: Dataset, rules: Rules) -> int:
@@ -98,7 +121,6 @@ def _scratch_for(dataset: Dataset) -> Scratch:
         offered=np.arange(n_columns),
         swaps=np.empty(n_columns, np.int64),
         pending=np.empty((dataset.n_rows, 5), np.int64),
-        nodes=np.empty(2 * dataset.n_rows, NODE),
         n_log_n=_N_LOG_N,
         trace=np.empty(0),
     )

@@ -1,6 +1,7 @@
 """Which rows a tree learns from, and how much each counts."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,7 @@ class Sample:
         """Dask sends an argument to a worker once, rather than with every task, only if it looks large."""
         return self.dataset.codes.nbytes + self.dataset.values.nbytes + self.dataset.y.nbytes
 
-    @property
+    @cached_property
     def rows(self) -> Counts:
         """The rows that are in the sample."""
         return np.flatnonzero(self.weights > 0).astype(np.uint32)
@@ -71,11 +72,7 @@ class Sample:
 
     def bootstrap_counts(self, seed: int, n_draws: int | None = None) -> Counts:
         """How often each row comes in N draws with replacement from the rows in the sample."""
-        if self.draws.all():
-            return draw_counts(self.dataset.n_rows, seed, n_draws)
-        rows, counts = self.rows, np.zeros(self.dataset.n_rows, np.uint32)
-        counts[rows] = draw_counts(len(rows), seed, n_draws)
-        return counts
+        return draw_counts(self.dataset.n_rows, seed, n_draws, self.rows)
 
 
 def _target_scales(dataset: Dataset, weights: Floats) -> Floats:
@@ -88,11 +85,12 @@ def _target_scales(dataset: Dataset, weights: Floats) -> Floats:
     return np.asarray(1 / np.where(spread > 0, spread, 1))
 
 
-def draw_counts(n_rows: int, seed: int, n_draws: int | None = None) -> Counts:
+def draw_counts(n_rows: int, seed: int, n_draws: int | None = None, among: Counts | None = None) -> Counts:
     """A bootstrap sample as counts. Fewer draws with the same seed are the first draws of more."""
     counts = np.zeros(n_rows, np.uint32)
-    if n_rows:
-        count_draws(int(seed), n_rows if n_draws is None else int(n_draws), counts)
+    among = np.arange(n_rows, dtype=np.uint32) if among is None else among
+    if len(among):
+        count_draws(int(seed), len(among) if n_draws is None else int(n_draws), among, counts)
     return counts
 
 

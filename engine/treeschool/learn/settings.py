@@ -54,6 +54,11 @@ class TreeSettings:
         if self.min_weight_fraction_leaf > 0.5:
             raise TreeschoolError("min_weight_fraction_leaf must be a share from 0 to 0.5.")
 
+    @property
+    def cuts_back(self) -> bool:
+        """Whether a setting acts after growth."""
+        return self.max_leaf_nodes is not None or self.ccp_alpha > 0
+
     def criterion_for(self, task: Task) -> str:
         if self.criterion is None:
             return "squared_error" if task == "numbers" else "entropy" if self.many_way else "gini"

@@ -44,7 +44,10 @@ def shuffle_as_at_node(offered: Array, seed: int, branches: Array) -> None:
 
 
 @kernel
-def count_draws(seed: int, n_draws: int, counts: Array) -> None:
-    """A bootstrap sample: draw with replacement, and count how often each row came."""
+def count_draws(seed: int, n_draws: int, among: Array, counts: Array) -> None:
+    """A bootstrap sample: draw with replacement `among` some rows, and count how often each came."""
+    for row in range(len(counts)):
+        counts[row] = 0
     for draw in range(n_draws):
-        counts[at(_below(len(counts), seed, draw))] += 1
+        place = at(_below(len(among), seed, draw))
+        counts[place if len(among) == len(counts) else at(among[place])] += 1

@@ -5,7 +5,7 @@ import math
 from treeschool.learn.kernels.bench import copy_to_bench
 from treeschool.learn.kernels.branching import room_needed, write_split
 from treeschool.learn.kernels.chance import child_seed
-from treeschool.learn.kernels.jit import at, inlined, kernel
+from treeschool.learn.kernels.jit import at, inlined
 from treeschool.learn.kernels.partition import share_rows
 from treeschool.learn.kernels.records import (
     KIND_BITS,
@@ -31,11 +31,11 @@ OUT_OF_ROOM = -1
 _GOES_ON = -1
 
 
-@kernel
+@inlined
 def grow(
-    table: Table, bench: Table, rules: Rules, seed: int, scratch: Scratch, routes: Array
+    table: Table, bench: Table, rules: Rules, seed: int, scratch: Scratch, nodes: Array, routes: Array
 ) -> tuple[int, int, float]:
-    """Write a tree into `scratch.nodes` and `routes`.
+    """Write a tree into `nodes` and `routes`.
 
     Returns how much of each it used (or OUT_OF_ROOM, if `routes` is too short) and the root's gain.
     """
@@ -47,7 +47,12 @@ def grow(
     while n_pending:  # a stack of our own, so that depth is no limit
         n_pending -= 1
         place, start, end, depth, seed = pending[n_pending]
-        record, members = scratch.nodes[place], scratch.members[start:end]
+        record, members = nodes[place], scratch.members[start:end]
+        if len(members) == 1:  # half the nodes of a regression tree, and no sums are needed
+            row = members[0]
+            answer = rows.y[row, 0] if start < bench_end else table.rows.y[row, 0]
+            record["value"], record["child"], record["test"] = answer, PURE, LEAF
+            continue
         if start >= bench_end:  # the last subtree on the bench is finished
             columns, rows = table
             if len(members) <= len(bench.rows.y):

@@ -13,25 +13,34 @@ MAX_CELLS = 1 << 15  # a larger histogram would fall out of the processor's cach
 
 @inlined
 def order_items(
-    column: Array, members: Array, node: Summary, ordered_below: int, to_beat: float, scratch: Scratch
+    column: Array,
+    members: Array,
+    node: Summary,
+    missing_code: int,
+    every_cut: bool,
+    to_beat: float,
+    scratch: Scratch,
 ) -> int:
     """Fill `scratch.keys` in rising order of code. Returns how many, or 0 if all codes are equal.
 
-    Where all codes lie below `ordered_below`, cuts that cannot be the best or beat `to_beat` may be left out.
+    Unless `every_cut` is wanted, those that cannot be the best or beat `to_beat` may be left out.
     """
     n_items, codes, unsorted = node.n_items, scratch.codes, scratch.spare_keys
-    first, differences, lowest, highest = column[members[0]], 0, 0, 0
-    for item in range(n_items):
-        code = codes[item] = column[members[item]]
-        differences |= code ^ first
-    if differences == 0:
-        return 0
+    most_cells = min(n_items, MAX_CELLS)
+    lowest, highest = 0, missing_code
+    if (missing_code + 1) * node.n_slots > most_cells:  # too many for a histogram, unless few are here
+        first, differences = column[members[0]], 0
+        for item in range(n_items):
+            code = codes[item] = column[members[item]]
+            differences |= code ^ first
+        if differences == 0:
+            return 0
+        if n_items > FEW_KEYS:
+            lowest, highest = _span(codes, n_items)
 
-    if n_items > FEW_KEYS:
-        lowest, highest = _span(codes, n_items)
-        if (highest - lowest + 1) * node.n_slots <= min(n_items, MAX_CELLS):
-            return _merge_like_items(codes, lowest, highest, node, scratch.items, scratch.keys)
-    if n_items >= MIN_ITEMS and node.n_slots == 1 and highest < ordered_below:
+    if (highest - lowest + 1) * node.n_slots <= most_cells:
+        return _merge_like_items(column, members, lowest, highest, node, scratch.items, scratch.keys)
+    if n_items >= MIN_ITEMS and node.n_slots == 1 and highest < missing_code and not every_cut:
         n_items = shortlist(codes, lowest, highest, to_beat, node, scratch)
     else:
         for item in range(n_items):
@@ -50,7 +59,7 @@ def _span(codes: Array, count: int) -> tuple[int, int]:
 
 @inlined
 def _merge_like_items(
-    codes: Array, lowest: int, highest: int, node: Summary, items: Array, keys: Array
+    column: Array, members: Array, lowest: int, highest: int, node: Summary, items: Array, keys: Array
 ) -> int:
     """A histogram: items with the same code and slot add up to one, and nothing needs sorting."""
     n_items, n_slots = node.n_items, node.n_slots
@@ -58,7 +67,7 @@ def _merge_like_items(
     clear(cells)
     for place in range(n_items):
         item = items[place]
-        add_item(cells[at((codes[place] - lowest) * n_slots + item["slot"])], item, node)
+        add_item(cells[at((column[members[place]] - lowest) * n_slots + item["slot"])], item, node)
     n_keys, place = 0, 0
     for code in range(lowest, highest + 1):
         for slot in range(n_slots):
@@ -66,4 +75,4 @@ def _merge_like_items(
             keys[at(n_keys)] = (code << CODE_SHIFT) | (n_items + place)
             n_keys += cells[at(place)]["weight"] > 0  # the next key overwrites an empty cell's
             place += 1
-    return n_keys
+    return 0 if keys[0] >> CODE_SHIFT == keys[n_keys - 1] >> CODE_SHIFT else n_keys

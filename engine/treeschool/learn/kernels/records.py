@@ -63,6 +63,16 @@ class Table(NamedTuple):
     rows: Rows
 
 
+class Bags(NamedTuple):
+    """The bootstrap samples of a batch of trees."""
+
+    seeds: Array  # for each tree: one for its rows, one for its columns
+    n_draws: int  # 0 takes the rows as they are
+    among: Array  # the rows that can be drawn
+    draws: Array  # room for one sample
+    weights: Array
+
+
 class Rules(NamedTuple):
     criterion: int
     many_way: bool
@@ -98,7 +108,6 @@ class Scratch(NamedTuple):
     offered: Array  # the columns to choose from
     swaps: Array
     pending: Array  # nodes still to grow
-    nodes: Array
     n_log_n: Array
     trace: Array  # unless empty, receives the gain of the cut after every code, and no cut is made
 

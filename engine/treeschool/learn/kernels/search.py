@@ -38,16 +38,18 @@ def best_split(
         scratch.swaps[turn] = draw_column(offered, turn, seed) if rules.shuffle else turn
         column = offered[turn]
         turn += 1
-        needs_every_cut = columns.is_category[column] or len(scratch.trace) > 0
-        ordered_below = 0 if needs_every_cut else columns.missing_code[column]
-        n_keys = order_items(columns.codes[column], members, node, ordered_below, best.gain, scratch)
+        missing_code, every_cut = (
+            columns.missing_code[column],
+            columns.is_category[column] or len(scratch.trace) > 0,
+        )
+        n_keys = order_items(
+            columns.codes[column], members, node, missing_code, every_cut, best.gain, scratch
+        )
         keys = scratch.keys[:n_keys]
         if len(keys) == 0:
             continue
         if not columns.is_category[column]:
-            best = _try_thresholds(
-                keys, column, columns.missing_code[column], best, node, rules.criterion, scratch
-            )
+            best = _try_thresholds(keys, column, missing_code, best, node, rules.criterion, scratch)
         elif rules.many_way:
             best = _try_branches(keys, column, best, node, rules.criterion, scratch)
         else:
