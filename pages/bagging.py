@@ -20,13 +20,13 @@ from pages.shared.show import chart, corrects, say, strong
 from treeschool.data.encode import Floats
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
-from treeschool.draw.bagging_charts import (
+from treeschool.draw.formats import fixed, number
+from treeschool.draw.many_trees.bagging_charts import (
     error_parts_chart,
     fits_chart,
     variance_chart,
 )
-from treeschool.draw.formats import fixed, number
-from treeschool.explain.bias_variance import (
+from treeschool.explain.many_trees.bias_variance import (
     N_HALVINGS,
     N_MODELS,
     BiasVariance,

@@ -11,9 +11,9 @@ from pages.shared.many_trees.gradient_lesson import choose_gradient_settings, sh
 from pages.shared.progress import progress
 from pages.shared.show import chart, corrects, say
 from treeschool.data.problem import Problem
-from treeschool.draw.boosting_charts import contest_chart
 from treeschool.draw.formats import fixed
-from treeschool.explain.contest import Contest, Entrant, boosting_against_bagging
+from treeschool.draw.many_trees.boosting_charts import contest_chart
+from treeschool.explain.many_trees.contest import Contest, Entrant, boosting_against_bagging
 from treeschool.explain.subsets import at_most
 from treeschool.learn.boosting import BoostSettings
 

@@ -16,9 +16,9 @@ from pages.shared.stepper import stepper
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw import escape
-from treeschool.draw.bootstrap_charts import draw_piles, left_out_curve
 from treeschool.draw.formats import percent, shorten
-from treeschool.explain.draws import Drawing, drawing, left_out_chance, pauses, single_draws
+from treeschool.draw.many_trees.bootstrap_charts import draw_piles, left_out_curve
+from treeschool.explain.many_trees.draws import Drawing, drawing, left_out_chance, pauses, single_draws
 
 MOST_SAMPLES = 1000
 

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from pages.shared.build_moves import Moves, current_leaf, current_moves, hand_tree, play, work_on
 from pages.shared.cache import cached
 from pages.shared.frame import chapter, offer_table, require
+from pages.shared.one_tree.build_moves import Moves, current_leaf, current_moves, hand_tree, play, work_on
 from pages.shared.show import chart, corrects, say, strong
 from pages.shared.tree_viewer import tree_viewer
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
 from treeschool.draw import escape
 from treeschool.draw.formats import fixed, shorten
-from treeschool.draw.size_charts import openings_chart, size_text
-from treeschool.explain.by_hand import FINISH, Opening, fewest_leaves, openings, rows_right
+from treeschool.draw.one_tree.size_charts import openings_chart, size_text
 from treeschool.explain.nodes import TreeView
+from treeschool.explain.one_tree.by_hand import FINISH, Opening, fewest_leaves, openings, rows_right
 from treeschool.explain.steps import step_at
 
 MOST_BUTTONS = 5

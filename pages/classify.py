@@ -13,11 +13,11 @@ from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw import escape
 from treeschool.draw.formats import percent
-from treeschool.draw.grids import rules_html
+from treeschool.draw.one_tree.grids import rules_html
 from treeschool.explain.nodes import Node, TreeView
+from treeschool.explain.one_tree.walking import columns_by_use, first_category_on, rule_of
 from treeschool.explain.paths import Decision, RowPath, row_path
 from treeschool.explain.rules import tree_rules
-from treeschool.explain.walking import columns_by_use, first_category_on, rule_of
 
 MOST_RULES = 9
 MOST_DECISIONS = 8

@@ -8,7 +8,7 @@ from pages.shared.many_trees import forest_experiments, forest_inside, forest_vo
 from pages.shared.many_trees.controls import choose_view
 from pages.shared.many_trees.forests import LISTED_ROWS, MOST_ROWS, Question, Recipe
 from treeschool.data.problem import Problem
-from treeschool.explain.forest_trials import usual_m
+from treeschool.explain.many_trees.forest_trials import usual_m
 
 TREES = (1, 2, 3, 5, 10, 15, 25, 50, 75, 100, 150, 200)
 VIEWS = {

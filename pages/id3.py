@@ -6,7 +6,7 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import chapter, require
-from pages.shared.id3_words import mistakes, narration, pseudocode_html, stage_name
+from pages.shared.one_tree.id3_words import mistakes, narration, pseudocode_html, stage_name
 from pages.shared.show import ask, chart, say
 from pages.shared.solution_download import solution_download
 from pages.shared.stepper import stepper
@@ -14,11 +14,11 @@ from pages.shared.tree_viewer import tree_downloads, tree_viewer
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
 from treeschool.draw.balls import balls_html, key_html, rows_per_ball
-from treeschool.draw.gain import candidate_bars
-from treeschool.draw.grids import entropy_latex, rows_html
+from treeschool.draw.one_tree.gain_charts import candidate_bars
+from treeschool.draw.one_tree.grids import entropy_latex, rows_html
 from treeschool.draw.tree_outline import tree_outline
-from treeschool.explain.growing import Act, Stage, growth_stages
-from treeschool.explain.mixing import mix_of
+from treeschool.explain.one_tree.growing import Act, Stage, growth_stages
+from treeschool.explain.one_tree.mixing import mix_of
 from treeschool.explain.steps import Step, step_at
 
 LEAVES = 12  # a wider tree is stepped through at its top levels only

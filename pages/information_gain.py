@@ -12,8 +12,8 @@ from treeschool.data.problem import Problem
 from treeschool.draw import escape
 from treeschool.draw.balls import split_html
 from treeschool.draw.formats import fixed, shorten
-from treeschool.draw.gain import SCORE_NAMES, candidate_bars, gain_latex
-from treeschool.explain import gain
+from treeschool.draw.one_tree.gain_charts import SCORE_NAMES, candidate_bars, gain_latex
+from treeschool.explain.one_tree import gain
 from treeschool.explain.steps import Candidate, Step
 
 MOST_LABELLED_ROWS = 500

@@ -6,18 +6,18 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import chapter, offer_larger, require
-from pages.shared.overfitting_drop import drop_one_row
+from pages.shared.one_tree.overfitting_drop import drop_one_row
 from pages.shared.show import chart, corrects, say
 from pages.shared.tree_viewer import tree_viewer
 from pages.shared.view_switch import pick_view
 from treeschool.data.problem import Problem
-from treeschool.draw.cut_charts import region_chart
 from treeschool.draw.formats import number
-from treeschool.draw.regression_charts import step_chart
-from treeschool.draw.size_charts import fit_chart, leaves_text, score_text
+from treeschool.draw.one_tree.cut_charts import region_chart
+from treeschool.draw.one_tree.regression_charts import step_chart
+from treeschool.draw.one_tree.size_charts import fit_chart, leaves_text, score_text
 from treeschool.explain.nodes import TreeView
-from treeschool.explain.overfitting import FitCurves, depth_curves, pruning_curves, with_noise
-from treeschool.explain.regions import MOST_POINTS, fits_on_paper, points_of
+from treeschool.explain.one_tree.overfitting import FitCurves, depth_curves, pruning_curves, with_noise
+from treeschool.explain.one_tree.regions import MOST_POINTS, fits_on_paper, points_of
 from treeschool.learn.prune import cut_at_depth, prune
 
 VIEWS = {"depth": "Depth", "pruning": "Pruning", "drop": "Drop one row"}

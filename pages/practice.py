@@ -7,13 +7,13 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import chapter
-from pages.shared.practice_question import Attempt, show_blocks, show_question
-from pages.shared.set_work import set_work
+from pages.shared.practice.question import Attempt, show_blocks, show_question
+from pages.shared.practice.set_work import set_work
 from treeschool.data.problem import Problem
 from treeschool.draw.handouts.as_html import BLOCK_STYLE
 from treeschool.explain.exercises.question import Exercise
 from treeschool.explain.exercises.variants import TOPICS, variant
-from treeschool.explain.handout import paragraph
+from treeschool.explain.handouts.blocks import paragraph
 
 _MOST_TABLES = 1_000_000
 

@@ -6,7 +6,7 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import chapter, offer_larger, require
-from pages.shared.number_trees import (
+from pages.shared.one_tree.number_trees import (
     Axes,
     cuttable,
     depth_stepper,
@@ -16,7 +16,7 @@ from pages.shared.number_trees import (
     require_numbers,
     tree_on,
 )
-from pages.shared.regression_targets import several_targets
+from pages.shared.one_tree.regression_targets import several_targets
 from pages.shared.show import ask, chart, corrects, say, strong
 from pages.shared.tree_viewer import tree_viewer
 from pages.shared.view_switch import pick_view
@@ -24,10 +24,15 @@ from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw import escape
 from treeschool.draw.formats import number, percent
-from treeschool.draw.regression_charts import beyond_chart, step_chart, variance_bars
+from treeschool.draw.one_tree.regression_charts import beyond_chart, step_chart, variance_bars
 from treeschool.explain.conditions import value_text
 from treeschool.explain.nodes import TreeView
-from treeschool.explain.regression import Extrapolation, extrapolate, variance_by_depth, variance_shares
+from treeschool.explain.one_tree.regression import (
+    Extrapolation,
+    extrapolate,
+    variance_by_depth,
+    variance_shares,
+)
 
 OFFER = "noisy-wave"
 VIEWS = {"steps": "Steps", "beyond": "Beyond the rows", "targets": "Several targets"}

@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.shared.cache import cached
 from pages.shared.frame import Unsuitable, chapter, offer_larger, require
-from pages.shared.number_trees import (
+from pages.shared.one_tree.number_trees import (
     Axes,
     depth_stepper,
     note_rows,
@@ -14,15 +14,15 @@ from pages.shared.number_trees import (
     require_numbers,
     tree_on,
 )
+from pages.shared.one_tree.threshold_cut import one_cut
 from pages.shared.show import ask, chart, corrects, say, strong
-from pages.shared.threshold_cut import one_cut
 from pages.shared.tree_viewer import tree_viewer
 from pages.shared.view_switch import pick_view
 from treeschool.data.problem import Problem
 from treeschool.data.wording import listed
-from treeschool.draw.cut_charts import region_chart
-from treeschool.explain.by_hand import rows_right
-from treeschool.explain.regions import cuts_by_column, has_cut_within_a_class
+from treeschool.draw.one_tree.cut_charts import region_chart
+from treeschool.explain.one_tree.by_hand import rows_right
+from treeschool.explain.one_tree.regions import cuts_by_column, has_cut_within_a_class
 
 MOST_CLASSES = 30
 OFFER = "play-tennis-numeric"

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from treeschool.estimators.trees import DecisionTreeClassifier as DecisionTreeClassifier
     from treeschool.estimators.trees import DecisionTreeRegressor as DecisionTreeRegressor
     from treeschool.estimators.trees import ID3Classifier as ID3Classifier
-    from treeschool.explain.bootstrap import bootstrap as bootstrap
+    from treeschool.explain.many_trees.bootstrap import bootstrap as bootstrap
     from treeschool.explain.measures import entropy as entropy
     from treeschool.explain.measures import gain_ratio as gain_ratio
     from treeschool.explain.measures import gini as gini
@@ -40,7 +40,7 @@ _NAMES_BY_MODULE = {
         "RandomForestRegressor",
     ],
     "estimators.trees": ["DecisionTreeClassifier", "DecisionTreeRegressor", "ID3Classifier"],
-    "explain.bootstrap": ["bootstrap"],
+    "explain.many_trees.bootstrap": ["bootstrap"],
     "explain.measures": ["entropy", "gain_ratio", "gini", "information_gain"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}

@@ -7,8 +7,8 @@ import streamlit as st
 from treeschool.draw import escape
 from treeschool.draw.handouts.files import FORMATS, Format
 from treeschool.errors import TreeschoolError
+from treeschool.explain.handouts.solution import check_solvable, worked_solution
 from treeschool.explain.nodes import TreeView
-from treeschool.explain.solution import check_solvable, worked_solution
 
 
 def solution_download(view: TreeView, table_name: str, *, key: str = "solution") -> None:

@@ -20,9 +20,9 @@ from treeschool.draw.handouts.files import exercise_files
 from treeschool.draw.handouts.plain import plain
 from treeschool.explain.exercises.sheets import key, sheet
 from treeschool.explain.exercises.variants import TOPICS, variant
-from treeschool.explain.handout import Lines
+from treeschool.explain.handouts.blocks import Lines
+from treeschool.explain.handouts.solution import worked_solution
 from treeschool.explain.nodes import TreeView
-from treeschool.explain.solution import worked_solution
 from treeschool.learn.fit import fit_tree
 from treeschool.learn.settings import CART, ID3, TreeSettings
 

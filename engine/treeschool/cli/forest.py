@@ -25,8 +25,8 @@ def command(
     output: Output = None,
 ) -> None:
     """Grow a random forest: its out-of-bag score, and what matters."""
-    from treeschool.draw.forest_text import forest_text
-    from treeschool.explain.forest_summary import summarise_forest
+    from treeschool.draw.many_trees.forest_text import forest_text
+    from treeschool.explain.many_trees.forest_summary import summarise_forest
     from treeschool.learn.forest import ForestSettings, fit_forest
     from treeschool.learn.settings import TreeSettings
 

@@ -25,8 +25,8 @@ def command(
 ) -> None:
     """Work out a small table's tree, node by node."""
     from treeschool.draw.handouts.files import FORMATS
+    from treeschool.explain.handouts.solution import check_solvable, worked_solution
     from treeschool.explain.nodes import TreeView
-    from treeschool.explain.solution import check_solvable, worked_solution
     from treeschool.learn.fit import fit_tree
     from treeschool.learn.settings import TreeSettings
 

@@ -1,0 +1,1 @@
+"""What `explain` works out, as Graphviz, Plotly, text, HTML, Markdown and LaTeX."""

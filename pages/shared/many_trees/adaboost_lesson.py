@@ -11,9 +11,14 @@ from pages.shared.stepper import stepper
 from pages.shared.tree_viewer import tree_viewer
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
-from treeschool.draw.boosting_charts import weights_chart
 from treeschool.draw.formats import fixed, number, percent
-from treeschool.explain.boosting_story import AdaBoostStory, Reweighting, adaboost_story, suits_id3_stumps
+from treeschool.draw.many_trees.boosting_charts import weights_chart
+from treeschool.explain.many_trees.boosting_story import (
+    AdaBoostStory,
+    Reweighting,
+    adaboost_story,
+    suits_id3_stumps,
+)
 from treeschool.explain.subsets import at_most
 from treeschool.learn.boosting import BoostSettings
 from treeschool.learn.settings import TreeSettings

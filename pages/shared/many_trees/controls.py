@@ -12,7 +12,7 @@ from pages.shared.frame import offer_larger
 from pages.shared.show import chart
 from pages.shared.view_switch import pick_view
 from treeschool.data.problem import Problem
-from treeschool.explain.focus import MOST_ROWS, Focus, curve_columns, focus_on
+from treeschool.explain.many_trees.focus import MOST_ROWS, Focus, curve_columns, focus_on
 
 FEW_ROWS = 50  # below this, a chapter warns that its figures are mostly luck
 _ALL_COLUMNS = ""

@@ -12,10 +12,10 @@ from pages.shared.progress import progress
 from pages.shared.show import chart, corrects, say, strong
 from treeschool.data.encode import Dataset
 from treeschool.data.problem import Problem
-from treeschool.draw.forest_charts import error_by_m_chart, error_by_trees_chart, importances_chart
 from treeschool.draw.formats import fixed, percent, shorten
+from treeschool.draw.many_trees.forest_charts import error_by_m_chart, error_by_trees_chart, importances_chart
 from treeschool.explain.error_rates import MeanError, guessing_error
-from treeschool.explain.forest_trials import (
+from treeschool.explain.many_trees.forest_trials import (
     ErrorByTrees,
     Importances,
     error_by_m,

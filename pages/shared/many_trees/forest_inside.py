@@ -10,10 +10,10 @@ from pages.shared.show import chart, corrects, say, strong
 from pages.shared.tree_viewer import tree_viewer
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
-from treeschool.draw.bootstrap_charts import draw_piles
-from treeschool.draw.forest_charts import offers_html
 from treeschool.draw.formats import shorten
-from treeschool.explain.forest_trials import columns_asked, top_decisions
+from treeschool.draw.many_trees.bootstrap_charts import draw_piles
+from treeschool.draw.many_trees.forest_charts import offers_html
+from treeschool.explain.many_trees.forest_trials import columns_asked, top_decisions
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.paths import row_path
 from treeschool.explain.steps import Step, step_at

@@ -25,11 +25,11 @@ from treeschool.data.encode import Dataset
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw import escape
-from treeschool.draw.forest_charts import importances_chart
 from treeschool.draw.formats import number, shorten
+from treeschool.draw.many_trees.forest_charts import importances_chart
 from treeschool.draw.vote_charts import vote_chart, vote_grid
 from treeschool.errors import TreeschoolError
-from treeschool.explain.forest_trials import Importances, both_importances
+from treeschool.explain.many_trees.forest_trials import Importances, both_importances
 from treeschool.explain.polls import Poll, poll_rows
 from treeschool.explain.subsets import spaced_rows
 

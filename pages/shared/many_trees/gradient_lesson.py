@@ -9,10 +9,10 @@ from pages.shared.many_trees.controls import choose_column, focus_of, sample_not
 from pages.shared.show import chart, say, strong
 from pages.shared.stepper import stepper
 from treeschool.data.problem import Problem
-from treeschool.draw.boosting_charts import residuals_chart, sum_chart
 from treeschool.draw.formats import number, shorten
-from treeschool.explain.boosting_story import Correction, gradient_story
-from treeschool.explain.focus import Focus
+from treeschool.draw.many_trees.boosting_charts import residuals_chart, sum_chart
+from treeschool.explain.many_trees.boosting_story import Correction, gradient_story
+from treeschool.explain.many_trees.focus import Focus
 from treeschool.learn.boosting import BoostSettings
 from treeschool.learn.settings import TreeSettings
 

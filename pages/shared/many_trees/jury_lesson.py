@@ -6,12 +6,12 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.show import chart, corrects, say
-from treeschool.draw.bagging_charts import (
+from treeschool.draw.formats import percent
+from treeschool.draw.many_trees.bagging_charts import (
     jury_size_chart,
     right_votes_chart,
 )
-from treeschool.draw.formats import percent
-from treeschool.explain.jury import Jury
+from treeschool.explain.many_trees.jury import Jury
 
 _LARGEST = 101
 

@@ -10,11 +10,11 @@ from pages.shared.progress import progress
 from pages.shared.show import chart, corrects, say
 from treeschool.data.encode import Floats
 from treeschool.data.problem import Problem
-from treeschool.draw.bootstrap_charts import interval_text, sampling_chart
 from treeschool.draw.formats import number, percent
-from treeschool.explain.bootstrap import Bootstrap, bootstrap
-from treeschool.explain.draws import left_out_chance, left_out_shares
-from treeschool.explain.statistics import Statistic, measurable_columns, statistics_of
+from treeschool.draw.many_trees.bootstrap_charts import interval_text, sampling_chart
+from treeschool.explain.many_trees.bootstrap import Bootstrap, bootstrap
+from treeschool.explain.many_trees.draws import left_out_chance, left_out_shares
+from treeschool.explain.many_trees.statistics import Statistic, measurable_columns, statistics_of
 from treeschool.explain.subsets import at_most
 
 _SAMPLES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)

@@ -13,7 +13,7 @@ from treeschool.draw.balls import glyph
 from treeschool.draw.formats import shorten
 from treeschool.draw.handouts.plain import plain
 from treeschool.draw.tree_picture import tree_svg
-from treeschool.explain.handout import (
+from treeschool.explain.handouts.blocks import (
     Block,
     Bold,
     ClassName,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from treeschool.draw.handouts.latex_text import latex_text, text_width
 from treeschool.draw.handouts.latex_tree import latex_tree
-from treeschool.explain.handout import Block, Grid, Handout, Lines, Paragraph, Picture, Prompt
+from treeschool.explain.handouts.blocks import Block, Grid, Handout, Lines, Paragraph, Picture, Prompt
 
 _ASSETS = Path(__file__).parent / "assets"
 _PAGE, _PAGE_IF_SHRUNK, _MARGINS, _WIDEST_COLUMN = 100, 135, 2, 28  # in letters

@@ -5,7 +5,17 @@ from collections.abc import Sequence
 
 from treeschool.draw.handouts.plain import plain
 from treeschool.draw.tree_text import tree_text
-from treeschool.explain.handout import Block, Bold, Grid, Handout, Lines, Paragraph, Picture, Piece, Prompt
+from treeschool.explain.handouts.blocks import (
+    Block,
+    Bold,
+    Grid,
+    Handout,
+    Lines,
+    Paragraph,
+    Picture,
+    Piece,
+    Prompt,
+)
 
 _LIVE = re.compile(r"[\\`*_\[\]<>|$&#~]")
 # What would start a list or underline a heading, were a name to open a line.

@@ -8,7 +8,16 @@ from treeschool.draw.handouts.plain import plain
 from treeschool.draw.tree_text import tree_text
 from treeschool.explain.exercises.question import TOLERANCE, Answer, Exercise, Question
 from treeschool.explain.exercises.sheets import ROUNDING, solved
-from treeschool.explain.handout import Block, Grid, Lines, Paragraph, Picture, Piece, Prompt, paragraph
+from treeschool.explain.handouts.blocks import (
+    Block,
+    Grid,
+    Lines,
+    Paragraph,
+    Picture,
+    Piece,
+    Prompt,
+    paragraph,
+)
 
 _CELL = 'style="padding: 0.15em 0.7em; border: 1px solid #999"'
 

@@ -11,7 +11,7 @@ from treeschool.draw.handouts.as_markdown import as_markdown
 from treeschool.draw.handouts.as_moodle import as_moodle
 from treeschool.explain.exercises.sheets import all_answers, key, sheet
 from treeschool.explain.exercises.variants import TOPICS, variant
-from treeschool.explain.handout import Handout
+from treeschool.explain.handouts.blocks import Handout
 from treeschool.learn.model import Progress
 
 

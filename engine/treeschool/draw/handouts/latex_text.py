@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from treeschool.draw.handouts.plain import plain
-from treeschool.explain.handout import Bold, Formula, Piece, Ratio
+from treeschool.explain.handouts.blocks import Bold, Formula, Piece, Ratio
 
 _TEXT = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},

@@ -6,8 +6,8 @@ from treeschool.data.wording import counted
 from treeschool.draw.formats import shorten
 from treeschool.draw.handouts.latex_text import latex_text
 from treeschool.draw.handouts.plain import plain
+from treeschool.explain.handouts.working import class_counts, mix_text, prediction_name
 from treeschool.explain.nodes import Node, TreeView
-from treeschool.explain.working import class_counts, mix_text, prediction_name
 
 _WIDTH, _WIDEST_CARD, _LEVEL, _CARD_HEIGHT = 480, 84, 62, 27  # points
 _MOST_LEAVES, _MOST_DEPTH = 10, 8

@@ -2,7 +2,7 @@
 
 from treeschool.draw import escape
 from treeschool.draw.formats import fixed, number
-from treeschool.explain.handout import Bold, ClassName, Formula, Number, Piece, Ratio
+from treeschool.explain.handouts.blocks import Bold, ClassName, Formula, Number, Piece, Ratio
 
 _MEASUREMENT_DIGITS = 5
 

@@ -12,8 +12,8 @@ from treeschool.data.wording import listed
 from treeschool.explain.exercises.question import TOLERANCE, Exercise, Method, Mistake, Question
 from treeschool.explain.exercises.stumps import ACCURACY, row_numbers, stump_rule, two_valued_table
 from treeschool.explain.exercises.themes import CLASSES, Theme
-from treeschool.explain.handout import Grid, Lines, Number, Ratio, formula, joined, paragraph, text
-from treeschool.explain.working import WORKING_PLACES, answer_name, table_grid
+from treeschool.explain.handouts.blocks import Grid, Lines, Number, Ratio, formula, joined, paragraph, text
+from treeschool.explain.handouts.working import WORKING_PLACES, answer_name, table_grid
 from treeschool.learn.adaboost import ADABOOST, AdaBoostRound, adaboost_rounds
 
 N_ROWS = 14

@@ -12,9 +12,9 @@ from treeschool.data.wording import listed
 from treeschool.explain.exercises.question import Exercise, Method, Mistake, Question, is_fair
 from treeschool.explain.exercises.stumps import ACCURACY, row_numbers, stump_rule, two_valued_table
 from treeschool.explain.exercises.themes import CLASSES, Theme
-from treeschool.explain.handout import Grid, Number, Piece, Ratio, formula, joined, paragraph, text
+from treeschool.explain.handouts.blocks import Grid, Number, Piece, Ratio, formula, joined, paragraph, text
+from treeschool.explain.handouts.working import answer_name, table_grid
 from treeschool.explain.votes import member_predictions
-from treeschool.explain.working import answer_name, table_grid
 from treeschool.learn.forest import Forest, ForestSettings, fit_forest
 from treeschool.learn.settings import TreeSettings
 

@@ -6,13 +6,13 @@ from random import Random
 
 import numpy as np
 
-from treeschool.explain import working
 from treeschool.explain.exercises import wrong_entropy as wrong
 from treeschool.explain.exercises.question import Exercise, Method, Mistake, Question
 from treeschool.explain.exercises.themes import CLASSES, Theme, random_column, random_labels
-from treeschool.explain.handout import Blocks, Bold, Lines, Picture, Text, joined, paragraph, text
+from treeschool.explain.handouts import working
+from treeschool.explain.handouts.blocks import Blocks, Bold, Lines, Picture, Text, joined, paragraph, text
+from treeschool.explain.handouts.solution import node_section
 from treeschool.explain.nodes import Node, TreeView
-from treeschool.explain.solution import node_section
 from treeschool.explain.steps import Candidate, Step, step_at
 from treeschool.learn.fit import fit_tree
 from treeschool.learn.settings import ID3

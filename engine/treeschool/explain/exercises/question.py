@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from string import ascii_lowercase
 
-from treeschool.explain.handout import Blocks, Text
+from treeschool.explain.handouts.blocks import Blocks, Text
 
 TOLERANCE = 0.002  # what rounding each step to three decimals can add up to
 _FROM_ANSWER = 0.01

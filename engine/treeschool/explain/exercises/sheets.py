@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from treeschool.explain.exercises.question import TOLERANCE, Answer, Exercise, Question
-from treeschool.explain.handout import (
+from treeschool.explain.handouts.blocks import (
     Block,
     Grid,
     Handout,

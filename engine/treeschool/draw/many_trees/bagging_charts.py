@@ -1,0 +1,184 @@
+"""Bagging: single fits and their mean, bias and variance, and a jury."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treeschool.data.encode import Floats
+from treeschool.data.wording import counted
+from treeschool.draw.charts import figure, named_ticks
+from treeschool.draw.formats import fixed, number, percent
+from treeschool.draw.many_trees.focus_charts import focus_figure, model_line, row_axis, row_points
+from treeschool.draw.palette import ACCENT, BAD, GOOD, MUTED, class_colour, translucent
+from treeschool.explain.many_trees.bias_variance import BiasVariance
+from treeschool.explain.many_trees.focus import Focus
+from treeschool.explain.many_trees.jury import Jury
+
+
+def fits_chart(focus: Focus, fits: Floats, m: int, height: int = 470) -> go.Figure:
+    """The first m of `fits` (models × probes) and their mean."""
+    y = focus.dataset.y[focus.rows, 0]
+    if focus.column is None:
+        return _fits_table(focus, fits, m, height)
+    # One trace with gaps draws far quicker than m traces.
+    x, answers = np.tile(np.append(focus.positions, np.nan), m), np.pad(fits[:m], ((0, 0), (0, 1)))
+    line = {"color": translucent(ACCENT, 0.7 if m < 4 else 0.4), "width": 1}
+    singles = go.Scatter(x=x, y=answers.ravel(), mode="lines", line=line, name="One model")
+    return focus_figure(
+        focus,
+        [*row_points(focus, y, "Rows"), singles, model_line(focus, fits[:m].mean(axis=0), f"Mean of {m}")],
+        y=focus.title,
+        alt=f"{counted(m, 'model')}, each fitted to a bootstrap sample, and their mean.",
+        spanning=[y, fits],
+        height=height,
+    )
+
+
+def error_parts_chart(measured: BiasVariance, m: int, height: int = 280) -> go.Figure:
+    """Bias and variance stacked: without bagging, for one bootstrap model, and for the mean of m."""
+    splits = {"No bagging": measured.plain, "1 bootstrap model": measured.bagged[1]}
+    splits |= {f"Mean of {m}": measured.bagged[m]} if m > 1 else {}
+    parts = {
+        "Bias² and noise": ([split.bias for split in splits.values()], translucent(MUTED, 0.35)),
+        "Variance": ([split.variance for split in splits.values()], translucent(ACCENT, 0.55)),
+    }
+    bars = [
+        go.Bar(
+            y=values,
+            name=name,
+            marker={"color": colour},
+            text=[number(value, 3) for value in values],
+            textposition="auto" if name == "Variance" else "inside",
+            insidetextanchor="middle",
+            cliponaxis=False,
+        )
+        for name, (values, colour) in parts.items()
+    ]
+    told = "; ".join(f"{name}: {number(s.bias, 3)} and {number(s.variance, 3)}" for name, s in splits.items())
+    return figure(
+        bars,
+        x="What predicts",
+        y="Squared error",
+        alt=f"Squared bias with noise, and variance. {told}.",
+        height=height,
+        xaxis=named_ticks(list(splits)) | {"range": [-0.5, 2.5]},
+        yaxis={"range": [0, 1.1 * (max(measured.plain.error, measured.bagged[1].error) or 1)]},
+        legend={"traceorder": "normal"},
+        barmode="stack",
+        bargap=0.35,
+        hovermode=False,
+    )
+
+
+def variance_chart(measured: BiasVariance, m: int, height: int = 280) -> go.Figure:
+    sizes = list(measured.bagged)
+    formula = [measured.predicted_variance(size) for size in sizes]
+    traces = [
+        go.Scatter(
+            x=sizes,
+            y=[split.variance for split in measured.bagged.values()],
+            name="Measured",
+            mode="markers",
+            marker={"color": ACCENT, "size": [15 if size == m else 7 for size in sizes], "opacity": 1},
+        ),
+        go.Scatter(x=sizes, y=formula, name="ρσ² + (1 − ρ)σ²/m", mode="lines", line={"color": ACCENT}),
+        go.Scatter(
+            x=sizes,
+            y=[measured.single_variance / size for size in sizes],
+            name="σ²/m",
+            mode="lines",
+            line={"color": MUTED, "dash": "dot"},
+        ),
+    ]
+    return figure(
+        traces,
+        x="m, the models averaged",
+        y="Variance",
+        alt=f"Variance falls from {number(formula[0], 3)} for one model to {number(formula[-1], 3)}.",
+        height=height,
+        yaxis={"rangemode": "tozero"},
+        hovermode=False,
+    )
+
+
+def right_votes_chart(jury: Jury, height: int = 280) -> go.Figure:
+    chances, votes = jury.right_votes, np.arange(jury.size + 1)
+    wins = 2 * votes > jury.size
+    sides = [
+        (~wins, f"✗ Majority wrong: {percent(1 - jury.majority_right)}", BAD),
+        (wins, f"✓ Majority right: {percent(jury.majority_right)}", GOOD),
+    ]
+    half = {"type": "line", "x0": jury.size / 2, "x1": jury.size / 2, "yref": "paper", "y0": 0, "y1": 1}
+    return figure(
+        [
+            go.Bar(x=votes[on], y=chances[on], name=name, width=0.85, marker={"color": c})
+            for on, name, c in sides
+        ],
+        x=f"Voters who are right, of {jury.size}",
+        y="Chance",
+        alt=f"The chance of each number of right votes. A majority has {percent(jury.majority_right)}.",
+        height=height,
+        xaxis={"dtick": 1 if jury.size <= 15 else 10},
+        yaxis={"tickformat": ".0%"},
+        shapes=[half | {"line": {"color": MUTED, "dash": "dot"}}],
+        barmode="overlay",
+        hovermode=False,
+    )
+
+
+def jury_size_chart(jury: Jury, largest: int, height: int = 280) -> go.Figure:
+    kinds = [
+        ("Independent", 0.0, {"color": MUTED, "dash": "dash"}),
+        ("Identical", 1.0, {"color": MUTED, "dash": "dot"}),
+        ("This jury", jury.correlation, {"color": ACCENT, "width": 3}),
+    ]
+    traces = []
+    for name, correlation, line in kinds:
+        curve = Jury(largest, jury.skill, correlation).majority_by_size()
+        traces.append(go.Scatter(x=list(curve), y=list(curve.values()), name=name, mode="lines", line=line))
+    here = go.Scatter(x=[jury.size], y=[jury.majority_right], marker={"color": ACCENT, "size": 14})
+    return figure(
+        [*traces, here.update(mode="markers", showlegend=False)],
+        x="Voters",
+        y="Majority is right",
+        alt="How often a growing jury is right, if its voters are independent, alike or identical.",
+        height=height,
+        yaxis={"tickformat": ".0%", "range": [0.45 if jury.skill >= 0.5 else 0, 1.02]},
+        hovermode=False,
+    )
+
+
+def _fits_table(focus: Focus, fits: Floats, m: int, height: int) -> go.Figure:
+    """With no axis to draw a curve along, each model is a line of answers, under their mean and the truth."""
+    y = focus.dataset.y[focus.rows, 0]
+    cells = np.vstack([y, fits[:m].mean(axis=0), np.full(len(y), np.nan), fits[:m]])
+    names = ["True value", f"Mean of {m}", "", *(f"Model {count}" for count in range(1, m + 1))]
+    if focus.class_place is None:
+        ends, scale = (y.min(), y.max()), [translucent(ACCENT, 0.06), translucent(ACCENT, 0.6)]
+        texts = [["" if np.isnan(value) else number(value, 3) for value in line] for line in cells]
+    else:
+        other = class_colour(0) if len(focus.target.labels) == 2 else MUTED
+        scale = [
+            translucent(other, 0.45),
+            translucent(MUTED, 0.08),
+            translucent(class_colour(focus.class_place), 0.45),
+        ]
+        texts = [["" if np.isnan(v) else number(float(fixed(v, 2))) for v in line] for line in cells]
+        ends = (0, 1)
+    shades = go.Heatmap(
+        z=cells, zmin=ends[0], zmax=ends[1], colorscale=scale, showscale=False, xgap=2, ygap=2
+    )
+    # A heat map's own text would be black or white, whatever the page's colour.
+    down, across = np.indices(cells.shape).reshape(2, -1)
+    labels = go.Scatter(x=across, y=down, text=np.ravel(texts).tolist(), mode="text")
+    title, axis = row_axis(focus)
+    return figure(
+        [shades, labels],
+        x=title,
+        y=focus.title,
+        alt=f"What each of {counted(m, 'model')} answers for each row, their mean, and the true value.",
+        height=height,
+        xaxis=axis | {"side": "top"},
+        yaxis=named_ticks(names) | {"range": [max(len(names), 13) - 0.5, -0.5]},
+        showlegend=False,
+        hovermode=False,
+    )

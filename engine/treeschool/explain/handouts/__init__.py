@@ -1,0 +1,1 @@
+"""Worked solutions, and the blocks of which they and the exercises are made."""

@@ -1,0 +1,1 @@
+"""What the chapters on many trees work out, from the bootstrap to boosting."""

@@ -1,0 +1,1 @@
+"""What the chapters on one tree work out, from entropy to overfitting."""

@@ -1,0 +1,103 @@
+"""What the ID3 chapter says at each stage."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pages.shared.show import class_name, corrects, strong
+from treeschool.data.wording import counted, listed
+from treeschool.draw.formats import fixed, sum_sign
+from treeschool.explain.nodes import Node, TreeView
+from treeschool.explain.one_tree.growing import Act, Stage, comeback
+from treeschool.explain.steps import Step
+
+_PSEUDOCODE: tuple[tuple[str, Act], ...] = (
+    ("grow(rows):", "done"),
+    ("if the rows agree, or no column splits them: leaf", "leaf"),
+    ("measure the entropy of the rows", "look"),
+    ("score every column by its information gain", "score"),
+    ("split on the best, then grow(each branch's rows)", "split"),
+)
+_RANKS = ("first", "second", "third")
+
+
+def pseudocode_html(act: Act) -> str:
+    current = ' aria-current="step"'
+    lines = "".join(f"<li{current if own == act != 'done' else ''}>{text}</li>" for text, own in _PSEUDOCODE)
+    return f'<ol class="pseudocode">{lines}</ol>'
+
+
+def stage_name(view: TreeView, stage: Stage) -> str:
+    """What the Next button calls a stage. It gives away no winner."""
+    if stage.act in ("look", "leaf"):
+        return f"look at {view.condition(stage.node) if stage.node else 'the rows'}"
+    return {"score": "score the columns", "split": "split on the winner"}.get(stage.act, "the finished tree")
+
+
+def narration(view: TreeView, step: Step, act: Act) -> str:
+    node, winner = step.node, step.winner
+    if act == "done":
+        leaves = "one leaf" if view.n_leaves == 1 else f"{view.n_leaves:,} [[leaves|leaf]]"
+        return (
+            f"[[ID3]] has a finished tree: {leaves}, and at most {counted(view.depth, 'question')} for any "
+            "row. Click a node to see its rows and its scores."
+        )
+    holds = f"{strong(node.condition) if node.condition else 'The [[root]]'} holds {_census(view, node)}."
+    if act == "look":
+        ending = ": the rows disagree, so ID3 looks for a question" if winner else ""
+        return f"{holds} The [[entropy]] is **{fixed(node.impurity)}** bits{ending}."
+    if winner is None:
+        answer = class_name(node.answer, int(node.prediction[0]))
+        says = answer if step.stop == "pure" else f"its [[majority class]], {answer}"
+        return f"{holds} {step.reason} It becomes a [[leaf]] that says {says}."
+    name = strong(winner.column)
+    if act == "split":
+        remark = step.reason or "Each is now a smaller table, and is grown in the same way."
+        return (
+            f"The node asks about {name}, which sorts its rows into {len(node.children):,} branches. {remark}"
+        )
+    sign = sum_sign(node.impurity, -winner.remainder)
+    lead = (
+        f"{name} leaves the lowest [[partition entropy]], so it has the highest [[gain|information gain]]: "
+        f"{fixed(node.impurity)} − {fixed(winner.remainder)} {sign} **{fixed(winner.gain)}**."
+    )
+    return (
+        f"{lead} It [[ties|tie]] with {_names(step.ties)}; the leftmost column wins." if step.ties else lead
+    )
+
+
+def mistakes(steps: Sequence[Step]) -> None:
+    """`steps` are those of the top decision nodes, the root first."""
+    ranking, ties = st.columns(2, gap="xsmall")
+    with ranking:
+        truth = "The scores are worked out afresh at every node, on that node's rows alone."
+        if found := comeback(steps[0], steps[1:]):
+            rank = _RANKS[found.rank - 1] if found.rank <= len(_RANKS) else f"number {found.rank}"
+            truth += (
+                f" {strong(found.column)} is last at the root ({fixed(found.root_gain)}) and {rank} under "
+                f"{strong(found.step.node.condition)} ({fixed(found.gain)})."
+            )
+        corrects("“Rank the columns once, then use them in that order.”", truth)
+    with ties:
+        truth = "No winner ties at the nodes shown here; in the restaurant table one does."
+        if tied := next((step for step in steps if step.ties), None):
+            place = f"Under {strong(tied.node.condition)}" if tied.node.condition else "At the root"
+            truth = f"{place}, {len(tied.ties) + 1} columns tie and {strong(tied.node.column)} wins."
+        corrects(
+            "“There is one right tree.”",
+            f"In a [[tie]] the leftmost column wins; a book with another rule may differ. {truth}",
+        )
+
+
+def _census(view: TreeView, node: Node) -> str:
+    labels = view.targets[0].labels
+    present = sorted(
+        (place for place, count in enumerate(node.mix[0]) if count), key=lambda p: -node.mix[0][p]
+    )
+    if len(present) > 3:
+        return f"{node.rows:,} rows of {len(present)} classes"
+    return listed([f"{node.mix[0][place]:,.0f} {class_name(labels[place], place)}" for place in present])
+
+
+def _names(columns: Sequence[str]) -> str:
+    return listed([strong(column) for column in columns], 4)

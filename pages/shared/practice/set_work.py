@@ -1,0 +1,78 @@
+"""The teacher's side of the practice page: download a set of exercises, and see one beforehand."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.cache import cached
+from pages.shared.practice.question import show_blocks
+from pages.shared.show import say, strong
+from pages.shared.solution_download import solution_download
+from pages.shared.trees import grown
+from treeschool.data.problem import Problem
+from treeschool.draw import escape
+from treeschool.draw.handouts.files import FORMATS, exercise_files, zipped
+from treeschool.errors import TreeschoolError
+from treeschool.explain.exercises.sheets import answer_grid
+from treeschool.explain.exercises.variants import fresh_seed, variant
+from treeschool.explain.handouts.blocks import Paragraph, paragraph, text
+from treeschool.explain.handouts.solution import check_solvable
+
+_MOST_VARIANTS = 200
+_TITLES = {name: kind.title for name, kind in FORMATS.items()} | {"moodle": "Moodle XML"}
+_variant = cached(variant)
+
+
+def set_work(topic: str, problem: Problem) -> None:
+    controls, preview = st.columns([2, 3], gap="medium")
+    with controls:
+        say("Each student gets a table of their own, with the same questions and a worked key.")
+        with st.container(horizontal=True):
+            count = settings.number("Variants", 30, key="count", low=1, high=_MOST_VARIANTS)
+            # The seed gives the keys away, so unlike other settings it stays out of the link.
+            st.session_state.setdefault("exercise_seed", fresh_seed())
+            seed = st.number_input("Seed", 0, 2**32 - 1, key="exercise_seed", persist_state="session")
+        kind = settings.choice("Format", list(_TITLES), key="format", show=_TITLES.__getitem__, style="pills")
+        together = settings.toggle(
+            "All sheets in one file, to print", key="together", disabled=kind == "moodle"
+        )
+        st.download_button(
+            "Download the questions" if kind == "moodle" else "Download sheets and keys",
+            partial(_download, topic, count, seed, kind, together),
+            f"{topic}-moodle.xml" if kind == "moodle" else f"{topic}-exercises.zip",
+            key="exercises",
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
+        )
+        st.caption(
+            "The same seed makes the same set again. It is on the keys, and never on a sheet or in a link."
+        )
+        _offer_solution(problem)
+    with preview, st.container(border=True):
+        exercise = _variant(topic, 1, seed)
+        prompts = [
+            Paragraph(text("({}) {}", letter, question.prompt))
+            for letter, question in exercise.lettered.items()
+        ]
+        sheet, key = st.tabs(["Variant 1", "Its answers"])
+        with sheet:
+            show_blocks([paragraph(exercise.story), *exercise.given, *prompts])
+        with key:
+            show_blocks([*prompts, answer_grid(exercise)])
+
+
+def _offer_solution(problem: Problem) -> None:
+    try:
+        check_solvable(problem.dataset)  # before a huge tree is grown for nothing
+    except TreeschoolError as error:
+        st.caption(f"{escape.markdown(problem.name)} has no worked solution. {escape.markdown(error)}")
+        return
+    say(f"To go through {strong(problem.name)} in class, take its whole tree worked out node by node.")
+    solution_download(grown(problem), problem.name)
+
+
+def _download(topic: str, count: int, seed: int, kind: str, together: bool) -> str | bytes:
+    files = exercise_files(topic, count, seed, kind, together)
+    return "".join(files.values()) if kind == "moodle" else zipped(files)

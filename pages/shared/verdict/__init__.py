@@ -1,0 +1,1 @@
+"""The parts of the chapter that judges a visitor's table."""

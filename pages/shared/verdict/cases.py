@@ -1,0 +1,82 @@
+"""Put the verdict's forest to work: on one case that can be edited, and on a second file."""
+
+import streamlit as st
+
+from pages.shared import settings
+from pages.shared.progress import progress
+from pages.shared.row_editor import edit_row
+from pages.shared.show import chart
+from pages.shared.tree_viewer import tree_viewer
+from pages.shared.verdict.verdicts import Judged, tell
+from treeschool.data.read import read_table
+from treeschool.data.wording import counted, quoted
+from treeschool.draw.verdict import words
+from treeschool.draw.verdict.tables import as_csv, path_table
+from treeschool.draw.vote_charts import vote_chart
+from treeschool.explain.paths import row_path
+from treeschool.explain.polls import poll_new_row
+from treeschool.explain.verdict.new_rows import Predictions, predict_rows
+
+_LISTED_ROWS = 1_000
+_EDITED_COLUMNS = 14
+_SHOWN_ROWS = 200
+
+
+def one_case(found: Judged) -> None:
+    used, view, forest = found.verdict.setting.used, found.verdict.segments.view, found.forest()
+    labels = used.X.index[:_LISTED_ROWS]
+    values, result = st.columns(2, gap="medium")
+    with values:
+        start = settings.choice(
+            "Start from row, then change any value",
+            range(len(labels)),
+            key="row",
+            show=lambda at: str(labels[at]),
+        )
+        best_first = [name for name, _ in found.verdict.drivers.importance.ranked()]
+        row = edit_row(used, start, columns=best_first, most=_EDITED_COLUMNS)
+    poll, path = poll_new_row(forest, used.dataset.matrix_of(row)), row_path(view, row)
+    with result:
+        tell(words.about_votes(poll))
+        chart(vote_chart(poll), key="votes")
+        truth = quoted(used.y.iloc[start, 0])
+        tell(
+            f"The table says {truth} for the starting row. The forest has seen that, and leans towards it.",
+            quietly=True,
+        )
+    tell(f"The small tree under Segments, which is rougher, answers {quoted(path.end.answer)}:")
+    st.html(path_table(path) or "<p>It asks no question.</p>")
+    tree_viewer(view, key="path", lit=path.node_ids, height=440)
+
+
+def new_rows(found: Judged) -> None:
+    file = st.file_uploader("A second file with the same columns; it needs no target", key="new_file")
+    if file is None:
+        tell("It comes back whole, with the forest's prediction and votes for each row.", quietly=True)
+        return
+    made_for, predictions, notes = st.session_state.get("new_rows", (None, None, ()))
+    if made_for != (file.file_id, found.verdict):
+        new = read_table(file.getvalue(), name=file.name, like=found.table)
+        forest = found.forest()
+        with progress("Predicting") as advance:
+            predictions = predict_rows(forest, new, advance)
+        notes = (*predictions.notes, *new.notes)
+        st.session_state["new_rows"] = ((file.file_id, found.verdict), predictions, notes)
+    _offer(predictions)
+    tell(*words.about_predictions(found.verdict.setting), *notes, quietly=True)
+
+
+def _offer(predictions: Predictions) -> None:
+    frame = predictions.frame
+    st.download_button(
+        f"Download {counted(len(frame), 'row')} with predictions",
+        lambda: as_csv(frame).encode("utf-8-sig"),  # the mark tells Excel the encoding
+        "predictions.csv",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+    )
+    answers_first = list(dict.fromkeys([*predictions.added, *frame.columns]))
+    st.dataframe(
+        frame.head(_SHOWN_ROWS)[answers_first], height=280, alt="The first rows and their predictions"
+    )
