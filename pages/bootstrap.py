@@ -1,6 +1,5 @@
 """The bootstrap: draw rows with replacement, and see how a statistic varies over many such samples."""
 
-import math
 from itertools import pairwise
 
 import plotly.graph_objects as go
@@ -18,7 +17,14 @@ from treeschool.data.wording import counted
 from treeschool.draw import escape
 from treeschool.draw.formats import percent, shorten
 from treeschool.draw.many_trees.bootstrap_charts import draw_piles, left_out_curve
-from treeschool.explain.many_trees.draws import Drawing, drawing, left_out_chance, pauses, single_draws
+from treeschool.explain.many_trees.draws import (
+    LEFT_OUT_LIMIT,
+    Drawing,
+    drawing,
+    left_out_chance,
+    pauses,
+    single_draws,
+)
 
 MOST_SAMPLES = 1000
 
@@ -58,7 +64,7 @@ def one_sample(problem: Problem) -> None:
         corrects(
             "N draws from N rows give you the table back.",
             f"A row can be missed every time. On average **{percent(left_out_chance(n_rows), 1)}** "
-            f"of these {n_rows:,} rows are left out, and {percent(1 / math.e, 1)} in the limit.",
+            f"of these {n_rows:,} rows are left out, and {percent(LEFT_OUT_LIMIT, 1)} in the limit.",
         )
 
 

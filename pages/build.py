@@ -9,9 +9,11 @@ from pages.shared.show import chart, corrects, say, strong
 from pages.shared.tree_viewer import tree_viewer
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
+from treeschool.data.wording import leaves_text
 from treeschool.draw import escape
 from treeschool.draw.formats import fixed, shorten
-from treeschool.draw.one_tree.size_charts import openings_chart, size_text
+from treeschool.draw.one_tree.size_charts import openings_chart
+from treeschool.draw.tree_text import size_text
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.one_tree.by_hand import FINISH, Opening, fewest_leaves, openings, rows_right
 from treeschool.explain.steps import step_at
@@ -90,7 +92,7 @@ def score(view: TreeView) -> str:
 
 def result(yours: TreeView, id3: TreeView) -> str:
     if yours.n_leaves == id3.n_leaves:
-        return f"**A draw:** you and ID3 both need {id3.n_leaves:,} leaves."
+        return f"**A draw:** you and ID3 both need {leaves_text(id3.n_leaves)}."
     winner = "You beat ID3" if yours.n_leaves < id3.n_leaves else "ID3 wins"
     return f"**{winner}:** your {yours.n_leaves:,} leaves fit the rows as well as its {id3.n_leaves:,}."
 
@@ -114,7 +116,7 @@ def greed(problem: Problem) -> str:
     if firsts[0].gain == 0:
         return f"{text} Here every first question gains 0, so it has to split blindly."
     if fewest:
-        return f"{text} Here it gets away with it: no tree has fewer than its {own} leaves."
+        return f"{text} Here it gets away with it: no tree has fewer than its {leaves_text(own)}."
     return f"{text} Starting with {strong(firsts[0].column)} works out here, but nothing guarantees that."
 
 

@@ -15,9 +15,9 @@ from treeschool.draw import escape
 from treeschool.draw.formats import percent
 from treeschool.draw.one_tree.grids import rules_html
 from treeschool.explain.nodes import Node, TreeView
-from treeschool.explain.one_tree.walking import columns_by_use, first_category_on, rule_of
+from treeschool.explain.one_tree.walking import columns_by_use, first_category_on
 from treeschool.explain.paths import Decision, RowPath, row_path
-from treeschool.explain.rules import tree_rules
+from treeschool.explain.rules import rule_of, tree_rules
 
 MOST_RULES = 9
 MOST_DECISIONS = 8

@@ -15,12 +15,13 @@ from treeschool.draw.formats import fixed, percent, shorten
 from treeschool.draw.one_tree.gain_charts import mix_chart
 from treeschool.draw.one_tree.grids import entropy_latex, entropy_terms_html
 from treeschool.draw.palette import class_glyph
-from treeschool.explain.one_tree.mixing import Mix, class_counts, mix_curve, mix_of
+from treeschool.explain.counting import class_counts
+from treeschool.explain.one_tree.mixing import Mix, mix_curve, mix_of
 
 MOST_CLASSES = 7
 MOST_BALLS = 10**7
 
-table_counts = cached(lambda problem: class_counts(problem.dataset))
+table_counts = cached(lambda problem: tuple(class_counts(problem.dataset).tolist()))
 
 
 def show(problem: Problem) -> None:

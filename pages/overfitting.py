@@ -11,10 +11,11 @@ from pages.shared.show import chart, corrects, say
 from pages.shared.tree_viewer import tree_viewer
 from pages.shared.view_switch import pick_view
 from treeschool.data.problem import Problem
+from treeschool.data.wording import leaves_text
 from treeschool.draw.formats import number
 from treeschool.draw.one_tree.cut_charts import region_chart
 from treeschool.draw.one_tree.regression_charts import step_chart
-from treeschool.draw.one_tree.size_charts import fit_chart, leaves_text, score_text
+from treeschool.draw.one_tree.size_charts import fit_chart, score_text
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.one_tree.overfitting import FitCurves, depth_curves, pruning_curves, with_noise
 from treeschool.explain.one_tree.regions import MOST_POINTS, fits_on_paper, points_of

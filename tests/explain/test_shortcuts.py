@@ -8,7 +8,6 @@ from sklearn.linear_model import RidgeClassifier
 import treeschool as ts
 from tests.learn.tables import bundled
 from treeschool.explain.steps import gain_curve
-from treeschool.explain.votes import out_of_bag_scores
 
 MODELS = [
     ts.ID3Classifier(),
@@ -82,7 +81,8 @@ def test_a_stage_scores_as_an_ensemble_of_that_size(model):
 
 def test_an_out_of_bag_stage_scores_as_a_forest_of_that_size():
     forests = [fitted(ts.RandomForestRegressor(n, oob_score=True))[0] for n in (1, 2, 3)]
-    assert out_of_bag_scores(forests[-1].model_) == pytest.approx([forest.oob_score_ for forest in forests])
+    staged = [stage.score for stage in forests[-1].model_.staged_out_of_bag()]
+    assert staged == pytest.approx([forest.oob_score_ for forest in forests])
 
 
 def test_the_gain_curve_is_the_gain_of_every_cut():

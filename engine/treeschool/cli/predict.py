@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Learn from FILE, and write NEW as CSV with predictions and votes."""
     from treeschool.data.read import read_table
-    from treeschool.draw.verdict.tables import as_csv
+    from treeschool.draw.verdict.csv_file import as_csv
     from treeschool.draw.verdict.words import about_predictions
     from treeschool.explain.verdict.judge import final_forest
     from treeschool.explain.verdict.new_rows import predict_rows

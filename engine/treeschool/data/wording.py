@@ -1,6 +1,6 @@
 """Small pieces of the sentences that notes and errors are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 _LONGEST_QUOTE = 60
 
@@ -24,6 +24,17 @@ def named(names: Sequence[object], most: int = 5) -> str:
     return listed([quoted(name) for name in names], most)
 
 
-def counted(count: int, noun: str) -> str:
-    """ "1 row", "1,200 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """ "1 row", "1,200 rows"; with a `plural`, "3 leaves"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def leaves_text(count: int) -> str:
+    return counted(count, "leaf", "leaves")
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name, with as many primes as it takes to differ from those that are taken."""
+    while name in taken:
+        name += "′"
+    return name

@@ -5,9 +5,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from treeschool.data.encode import Dataset, Indices
 from treeschool.draw import escape
 from treeschool.draw.formats import fixed, shorten
 from treeschool.draw.palette import ACCENT, MUTED, class_colour, class_symbol
+
+FIXED_LEGEND = {"itemclick": False, "itemdoubleclick": False}  # a click must not hide part of a lesson
 
 
 def figure(traces: Sequence[Any], *, x: str, y: str, alt: str, height: int = 320, **layout: Any) -> go.Figure:
@@ -54,6 +57,29 @@ def named_ticks(names: Sequence[str]) -> dict[str, Any]:
     }
 
 
+def top_down(names: Sequence[str]) -> dict[str, Any]:
+    """A y axis of `named_ticks` with the first name on top."""
+    return named_ticks(names) | {"range": [len(names) - 0.5, -0.5]}
+
+
+def row_ticks(dataset: Dataset, rows: Indices, margin: float = 0.6) -> dict[str, Any]:
+    """An x axis with the labels of these rows side by side."""
+    labels = [shorten(str(label), 8) for label in dataset.row_labels[rows]]
+    return named_ticks(labels) | {"range": [-margin, len(rows) - 1 + margin]}
+
+
+def upright(x: Any, colour: str = MUTED, dash: str = "dot", width: float = 2) -> dict[str, Any]:
+    """A shape: a line at `x`, from the bottom of the chart to its top."""
+    line = {"color": colour, "dash": dash, "width": width}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+
+
+def level(name: str, value: float, ends: Sequence[float], dash: str = "dot") -> go.Scatter:
+    """A grey horizontal line to compare a curve with."""
+    line = {"color": MUTED, "dash": dash, "width": 2}
+    return go.Scatter(x=list(ends), y=[value] * 2, name=name, mode="lines", line=line, hoverinfo="skip")
+
+
 def ranked_bars(
     names: Sequence[str],
     scores: Sequence[float],
@@ -87,7 +113,7 @@ def ranked_bars(
         alt=alt,
         height=height or 64 + 30 * len(names),
         xaxis={"range": [min(0, *scores) * 1.3, reach * 1.2]},
-        yaxis=named_ticks(names) | {"range": [len(names) - 0.5, -0.5]},
+        yaxis=top_down(names),
         barcornerradius=3,
         bargap=0.3,
     )

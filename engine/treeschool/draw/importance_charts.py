@@ -6,12 +6,17 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from treeschool.data.encode import Floats
+from treeschool.data.encode import Dataset, Floats
 from treeschool.draw import escape
-from treeschool.draw.charts import figure, named_ticks
+from treeschool.draw.charts import figure, top_down, upright
 from treeschool.draw.formats import fixed, shorten
 from treeschool.draw.palette import ACCENT, BAD, MUTED
 from treeschool.explain.importance import Importance
+
+
+def fall_title(dataset: Dataset) -> str:
+    """What permutation importance measures in a forest."""
+    return "Fall in right votes" if dataset.task == "classes" else "Fall in R²"
 
 
 def importance_bars(
@@ -47,10 +52,7 @@ def importance_bars(
             "title": {"text": escape.plotly(beside_x), "standoff": 8},
         }
     if floor is not None:
-        line = {"color": MUTED, "dash": "dot", "width": 2}
-        layout["shapes"] = [
-            {"type": "line", "x0": floor, "x1": floor, "yref": "paper", "y0": 0, "y1": 1, "line": line}
-        ]
+        layout["shapes"] = [upright(floor)]
     headings = [
         {"text": f"<b>{escape.plotly(title)}</b>", "showarrow": False, "xanchor": "left", "yanchor": "bottom"}
         | {"xref": f"{axis} domain", "x": 0, "yref": "paper", "y": 1}
@@ -63,7 +65,7 @@ def importance_bars(
         y="Column" if len(order) <= most else f"{most} of {len(order):,} columns",
         alt=f"Importance of the columns, highest first: {ranking}.",
         height=height or 90 + 28 * len(names),
-        yaxis=named_ticks([shorten(name, 20) for name in names]) | {"range": [len(names) - 0.5, -0.5]},
+        yaxis=top_down([shorten(name, 20) for name in names]),
         margin={"t": 24 if titles else 12},
         annotations=headings,
         showlegend=False,

@@ -6,6 +6,7 @@ from treeschool.data.wording import counted
 from treeschool.draw import escape
 from treeschool.draw.tree_dot import INK
 from treeschool.draw.tree_picture import tree_svg
+from treeschool.draw.tree_text import size_text
 from treeschool.explain.nodes import TreeView
 from treeschool.learn.bags import Bagged
 from treeschool.learn.ensemble import Ensemble
@@ -20,8 +21,8 @@ _CELL = 18  # pixels
 def model_html(model: Model, title: str) -> str:
     """A tree, an ensemble's first trees, or the draws of other bagged learners."""
     if isinstance(model, Tree):
-        leaves = f"{model.n_leaves:,} {'leaf' if model.n_leaves == 1 else 'leaves'}"
-        caption, pictures = f"{leaves}, depth {model.depth}", [tree_svg(TreeView(model), _LEAVES_ALONE)]
+        view = TreeView(model)
+        caption, pictures = size_text(view), [tree_svg(view, _LEAVES_ALONE)]
     elif isinstance(model, Ensemble):
         trees = list(islice(model.trees(), _TREES))
         caption = f"The first {len(trees)} of {counted(len(model.grove), 'tree')}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import graphviz
 
+from treeschool.data.wording import counted
 from treeschool.draw import escape
 from treeschool.draw.palette import MUTED
 from treeschool.draw.tree_outline import Card, Outline, Span, Stripes, legend_of, tree_outline
@@ -49,7 +50,7 @@ def _label(card: Card) -> str:
         rows.append(f"<td>{_bar(gauge.stripes)}</td>")
         rows.append(f'<td><font point-size="13" color="{SOFT}">{_spans(gauge.caption)}</font></td>')
     if card.folded:
-        more = f"+ {card.folded:,} branch{'es' * (card.folded > 1)}"
+        more = f"+ {counted(card.folded, 'branch', 'branches')}"
         rows.append(f'<td><font point-size="13"><i>{more}</i></font></td>')
     fill, edge = (f"{card.tint}26", card.tint) if card.tint else (PAPER, RULE)
     box = _table(rows, f'style="rounded" border="1" bgcolor="{fill}" color="{edge}" cellspacing="3"')

@@ -9,6 +9,7 @@ import numpy as np
 from treeschool.data.wording import counted
 from treeschool.draw.formats import number, shorten
 from treeschool.draw.palette import MUTED, class_colour, class_glyph, number_colour
+from treeschool.explain.counting import commonest
 from treeschool.explain.nodes import Node, TreeView
 
 SCREEN_LEAVES = 10
@@ -113,7 +114,7 @@ def _class_parts(view: TreeView, node: Node) -> tuple[tuple[Gauge, ...], str, tu
     gauges, answer = [], []
     for target, weights, chosen in zip(view.targets[:_MOST_TARGETS], node.mix, node.prediction, strict=False):
         mix = np.asarray(weights, dtype=float)
-        ranked = [int(place) for place in np.argsort(-mix, kind="stable") if mix[place] > 0] or [0]
+        ranked = commonest(mix) or [0]
         stripes = [(class_colour(place), mix[place]) for place in sorted(ranked[:_MOST_STRIPES])]
         stripes.append((MUTED, mix[ranked[_MOST_STRIPES:]].sum()))
         caption: list[Span] = [(f"{shorten(target.name, 14)}: ", None)] if len(view.targets) > 1 else []

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from treeschool.data.wording import counted
+from treeschool.data.wording import counted, leaves_text
 from treeschool.draw import escape
 from treeschool.draw.formats import number
 from treeschool.explain.nodes import Node, TreeView
@@ -23,6 +23,10 @@ def tree_text(view: TreeView) -> str:
 
 def rules_text(view: TreeView) -> str:
     return "\n".join(escape.line(f"{rule} ({_support(view, rule.leaf)})") for rule in tree_rules(view))
+
+
+def size_text(view: TreeView) -> str:
+    return f"{leaves_text(view.n_leaves)}, depth {view.depth}"
 
 
 def tree_record(view: TreeView) -> dict[str, Any]:

@@ -10,9 +10,10 @@ import plotly.graph_objects as go
 from treeschool.data.encode import Floats, Indices
 from treeschool.data.wording import counted
 from treeschool.draw import escape
-from treeschool.draw.charts import class_marker, figure, named_ticks
+from treeschool.draw.charts import class_marker, figure, named_ticks, top_down
 from treeschool.draw.formats import number, shorten
 from treeschool.draw.palette import ACCENT, MUTED, NUMBER_SCALE, class_colour, class_glyph, translucent
+from treeschool.explain.counting import commonest
 from treeschool.explain.polls import Poll
 
 _FAINT = 0.35
@@ -84,8 +85,7 @@ def _class_votes(poll: Poll, height: int) -> go.Figure:
     counts, labels, n_trees = poll.counts, poll.target.labels, len(poll.said)
     shown = list(range(len(labels)))
     if len(labels) > _MOST_CLASSES:
-        leaders = np.argsort(-counts, kind="stable")[:_MOST_CLASSES]
-        shown = leaders[counts[leaders] > 0].tolist()
+        shown = commonest(counts, _MOST_CLASSES)
     band_pixels = min((height - 60) / len(shown), 72)
     stack = math.ceil(n_trees / _MARKS_ACROSS)
     pitch = min(band_pixels * 0.8 / stack, 16)
@@ -122,8 +122,7 @@ def _class_votes(poll: Poll, height: int) -> go.Figure:
         alt=f"Vote counts of {counted(n_trees, 'tree')}: {tally}.",
         height=height,
         xaxis={"range": [0, n_trees * 1.14], "tickformat": "d"} | ({"dtick": 1} if n_trees <= 10 else {}),
-        yaxis=named_ticks([shorten(labels[place], 16) for place in shown])
-        | {"range": [len(shown) - 0.5, -0.5]},
+        yaxis=top_down([shorten(labels[place], 16) for place in shown]),
         showlegend=False,
         barcornerradius=5,
         hovermode="closest",

@@ -6,6 +6,8 @@ import numpy as np
 
 from treeschool.data.encode import Floats, Kind
 from treeschool.explain.conditions import value_text
+from treeschool.explain.counting import commonest
+from treeschool.explain.subsets import random_rows
 from treeschool.learn.model import Model
 from treeschool.learn.settings import check_count
 
@@ -34,17 +36,14 @@ def partial_dependence(
     cells = dataset.matrix(rows, only=[place])[:, place] if X is None else X[:, place]
     if source.kind == "category":
         counts = np.bincount(cells.astype(np.int64))[: len(source.values) + 1]
-        grid = np.sort(np.argsort(-counts, kind="stable")[: min(points, np.count_nonzero(counts))]).astype(
-            float
-        )
+        grid = np.array(sorted(commonest(counts, points)), dtype=float)
     else:
         grid = np.unique(cells[np.isfinite(cells)])
         if len(grid) > points:
             grid = np.unique(
                 np.quantile(cells[np.isfinite(cells)], np.linspace(0.02, 0.98, points), method="nearest")
             )
-    if len(rows) > max_rows:
-        rows = np.random.default_rng(seed).choice(rows, max_rows, replace=False)
+    rows = rows[random_rows(len(rows), max_rows, seed=seed)]
     changed = dataset.matrix(rows) if X is None else X[rows]
     repredict, outputs = model.repredictor(changed), np.empty((len(grid), dataset.class_starts[-1]))
     for point, value in enumerate(grid):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeschool.data.encode import Dataset, Floats, Indices
+from treeschool.explain.counting import class_counts
 from treeschool.learn.model import decide
 
 
@@ -37,11 +38,17 @@ def row_errors(dataset: Dataset, rows: Indices, outputs: Floats) -> Floats:
     return np.asarray(((outputs - dataset.y[rows]) ** 2 / np.where(variances > 0, variances, 1)).mean(axis=1))
 
 
+def right_shares(dataset: Dataset, y: Floats, outputs: Floats) -> Floats:
+    """Rows × targets: the share that the outputs give to the true class."""
+    return np.take_along_axis(outputs, y.astype(np.int64) + dataset.class_starts[:-1], axis=1)
+
+
 def guessing_error(dataset: Dataset) -> float:
     """The error of always answering with the commonest class, or with the mean."""
     if dataset.task == "numbers":
         return 1.0
-    return 1 - float(np.mean([np.bincount(y.astype(np.int64)).max() for y in dataset.y.T])) / dataset.n_rows
+    right = [class_counts(dataset, target).max() for target in range(len(dataset.targets))]
+    return 1 - float(np.mean(right)) / dataset.n_rows
 
 
 def error_name(dataset: Dataset) -> str:

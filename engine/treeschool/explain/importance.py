@@ -1,6 +1,6 @@
 """Which columns a model leans on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from treeschool.data.encode import Dataset, Floats
 from treeschool.errors import TreeschoolError
+from treeschool.explain.error_rates import right_shares
+from treeschool.explain.subsets import random_rows
 from treeschool.learn.adaboost import AdaBoost
 from treeschool.learn.ensemble import Ensemble
 from treeschool.learn.forest import Forest
@@ -76,8 +78,7 @@ def out_of_bag_importance(
     A table with more than `max_rows` rows is sampled; `Importance.n_rows` says how many were used.
     """
     dataset, rows = forest.dataset, forest.sample.rows
-    if len(rows) > max_rows:
-        rows = np.sort(np.random.default_rng(seed).choice(rows, max_rows, replace=False))
+    rows = rows[random_rows(len(rows), max_rows, seed=seed)]
     asked = np.array([forest.left_out(tree)[rows] for tree in range(forest.n_members)])
     has_vote = asked.any(axis=0)
     if not has_vote.any():
@@ -90,7 +91,7 @@ def out_of_bag_importance(
 
 
 def _right_votes(dataset: Dataset, y: Floats, shares: Floats) -> float:
-    return float(np.take_along_axis(shares, y.astype(np.int64) + dataset.class_starts[:-1], axis=1).mean())
+    return float(right_shares(dataset, y, shares).mean())
 
 
 def _shuffle_each(
@@ -105,7 +106,7 @@ def _shuffle_each(
 ) -> Importance:
     check_count("n_repeats", repeats)
     random = np.random.default_rng(seed)
-    orders: Sequence[np.ndarray] = [random.permutation(len(X)) for _ in range(repeats)]
+    orders = [random.permutation(len(X)) for _ in range(repeats)]
     unshuffled, changed = scorer(y, repredict(0, X)), X.copy()
     drops = np.empty((X.shape[1], repeats))
     for column in range(X.shape[1]):

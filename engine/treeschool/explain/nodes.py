@@ -33,6 +33,11 @@ class Node:
     def is_leaf(self) -> bool:
         return not self.children
 
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """The rows of each class of the first target, in a tree whose rows have no weights."""
+        return tuple(round(weight) for weight in self.mix[0])
+
 
 @dataclass(frozen=True, eq=False)
 class TreeView:
@@ -101,6 +106,11 @@ class TreeView:
             yield node
             if levels is None or level < levels:
                 pending.extend((child, level + 1) for child in reversed(node.children))
+
+    def decision_nodes(self) -> Indices:
+        """The nodes that ask a question, level by level from the root."""
+        nodes = np.flatnonzero(~self.tree.is_leaf)
+        return nodes[np.argsort(self.tree.depths[nodes], kind="stable")]
 
     def rows_at(self, node: int) -> Indices:
         """The places in the table of the training rows that reach a node."""

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treeschool.data.encode import Dataset, Flags, Floats, Indices, Target
-from treeschool.explain.importance import impurity_importance
+from treeschool.data.encode import Flags, Floats, Indices, Target
 from treeschool.explain.votes import member_predictions
-from treeschool.learn.forest import Forest, ForestSettings, fit_forest
+from treeschool.learn.forest import Forest
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +65,3 @@ def poll_rows(forest: Forest, rows: Indices, target: int = 0) -> list[Poll]:
         )
         for place, row in enumerate(rows.tolist())
     ]
-
-
-@dataclass(frozen=True)
-class FirstLook:
-    """Where to start, by a small forest that no setting changes."""
-
-    row: int  # the one that its trees disagree on most: a unanimous vote makes a dull example
-    columns: tuple[str, ...]  # those that it uses most come first
-
-
-def first_look(dataset: Dataset) -> FirstLook:
-    forest, X = fit_forest(dataset, ForestSettings(25)), dataset.matrix()
-    said = member_predictions(forest, X)[:, :, 0]
-    dissent = said.std(axis=0) if dataset.task == "numbers" else (said != forest.predict(X)[:, 0]).sum(axis=0)
-    return FirstLook(int(dissent.argmax()), tuple(name for name, _ in impurity_importance(forest).ranked()))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from treeschool.explain.conditions import Condition
 from treeschool.explain.nodes import Node, TreeView
+from treeschool.explain.paths import RowPath
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,21 @@ def tree_rules(view: TreeView) -> Iterator[Rule]:
     by_depth: list[dict[str, Condition]] = []
     for node in view.walk():
         del by_depth[node.depth :]
-        tests = dict(by_depth[-1]) if by_depth else {}
-        if test := node.condition:
-            tests[test.column] = tests[test.column].and_also(test) if test.column in tests else test
+        tests = _with_test(by_depth[-1] if by_depth else {}, node.condition)
         by_depth.append(tests)
         if node.is_leaf:
             yield Rule(tuple(tests.values()), node)
+
+
+def rule_of(path: RowPath) -> Rule:
+    """The one rule that a path spells out, without listing a large tree's others."""
+    tests: dict[str, Condition] = {}
+    for decision in path.decisions:
+        tests = _with_test(tests, decision.child.condition if decision.child else None)
+    return Rule(tuple(tests.values()), path.end)
+
+
+def _with_test(tests: dict[str, Condition], test: Condition | None) -> dict[str, Condition]:
+    if test is None:
+        return tests
+    return tests | {test.column: tests[test.column].and_also(test) if test.column in tests else test}

@@ -1,4 +1,4 @@
-"""What an ensemble's members say one by one, and how its score grows as they join."""
+"""What an ensemble's members say one by one, and its score as they join."""
 
 import numpy as np
 
@@ -34,8 +34,3 @@ def vote_counts(forest: Bagged, X: Floats) -> np.ndarray:
 def staged_scores(model: Committee, X: Floats, y: Floats) -> Floats:
     """Accuracy or R² on these rows after one member, after two, and so on."""
     return np.array([score(model.dataset, y, outputs) for outputs in model.staged_outputs(X)])
-
-
-def out_of_bag_scores(forest: Bagged) -> Floats:
-    """The out-of-bag score after one tree, after two, and so on; NaN while no row has a vote."""
-    return np.array([stage.score for stage in forest.staged_out_of_bag()])

@@ -12,7 +12,7 @@ from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw.formats import shorten
 from treeschool.draw.many_trees.bootstrap_charts import draw_piles
-from treeschool.draw.many_trees.forest_charts import offers_html
+from treeschool.draw.many_trees.offers import offers_html
 from treeschool.explain.many_trees.forest_trials import columns_asked, top_decisions
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.paths import row_path

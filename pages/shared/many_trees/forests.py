@@ -13,8 +13,8 @@ from pages.shared.row_editor import edit_row
 from pages.shared.show import class_name, strong
 from treeschool.data.problem import Problem
 from treeschool.draw.formats import number
-from treeschool.explain.many_trees.forest_trials import forest_settings
-from treeschool.explain.polls import FirstLook, Poll, first_look, poll_new_row, poll_rows
+from treeschool.explain.many_trees.forest_trials import FirstLook, first_look, forest_settings
+from treeschool.explain.polls import Poll, poll_new_row, poll_rows
 from treeschool.explain.subsets import at_most
 from treeschool.learn.forest import Forest, fit_forest
 

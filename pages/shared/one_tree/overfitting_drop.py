@@ -14,7 +14,7 @@ from treeschool.data.problem import Problem
 from treeschool.data.wording import counted, listed
 from treeschool.draw import escape
 from treeschool.draw.formats import shorten
-from treeschool.draw.one_tree.size_charts import size_text
+from treeschool.draw.tree_text import size_text
 from treeschool.explain.nodes import Node
 from treeschool.explain.one_tree.stability import Regrown, Trial, drop_each_row, without_row
 

@@ -11,7 +11,8 @@ from pages.shared.verdict.verdicts import Judged, tell
 from treeschool.data.read import read_table
 from treeschool.data.wording import counted, quoted
 from treeschool.draw.verdict import words
-from treeschool.draw.verdict.tables import as_csv, path_table
+from treeschool.draw.verdict.csv_file import as_csv
+from treeschool.draw.verdict.tables import path_table
 from treeschool.draw.vote_charts import vote_chart
 from treeschool.explain.paths import row_path
 from treeschool.explain.polls import poll_new_row

@@ -7,7 +7,8 @@ from pages.shared.tree_viewer import tree_downloads, tree_viewer
 from pages.shared.verdict.verdicts import Judged, tell
 from treeschool.draw import escape
 from treeschool.draw.verdict import words
-from treeschool.draw.verdict.tables import as_csv, segment_table
+from treeschool.draw.verdict.csv_file import as_csv
+from treeschool.draw.verdict.tables import segment_table
 from treeschool.explain.verdict.judge import Verdict
 from treeschool.explain.verdict.segments import rows_of_node
 

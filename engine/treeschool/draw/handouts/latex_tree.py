@@ -6,7 +6,7 @@ from treeschool.data.wording import counted
 from treeschool.draw.formats import shorten
 from treeschool.draw.handouts.latex_text import latex_text
 from treeschool.draw.handouts.plain import plain
-from treeschool.explain.handouts.working import class_counts, mix_text, prediction_name
+from treeschool.explain.handouts.working import mix_text, prediction_name
 from treeschool.explain.nodes import Node, TreeView
 
 _WIDTH, _WIDEST_CARD, _LEVEL, _CARD_HEIGHT = 480, 84, 62, 27  # points
@@ -41,7 +41,7 @@ def _card(view: TreeView, node: Node, width: float) -> str:
     title = f"{shorten(node.column)}?" if node.column else shorten(plain(prediction_name(view, node)))
     caption = counted(node.rows, "row")
     if view.task == "classes":
-        mix = plain(*mix_text(view.dataset, class_counts(node)))
+        mix = plain(*mix_text(view.dataset, node.counts))
         caption = mix if len(mix) <= width / 3.2 else caption
     lines = _fitted(title, width, r"\bfseries"), _fitted(caption, width, r"\scriptsize")
     stack = r"\shortstack{" + r"\\[-3pt]".join(lines) + "}"

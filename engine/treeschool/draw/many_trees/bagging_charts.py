@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from treeschool.data.encode import Floats
 from treeschool.data.wording import counted
-from treeschool.draw.charts import figure, named_ticks
+from treeschool.draw.charts import figure, named_ticks, upright
 from treeschool.draw.formats import fixed, number, percent
 from treeschool.draw.many_trees.focus_charts import focus_figure, model_line, row_axis, row_points
 from treeschool.draw.palette import ACCENT, BAD, GOOD, MUTED, class_colour, translucent
@@ -107,7 +107,6 @@ def right_votes_chart(jury: Jury, height: int = 280) -> go.Figure:
         (~wins, f"✗ Majority wrong: {percent(1 - jury.majority_right)}", BAD),
         (wins, f"✓ Majority right: {percent(jury.majority_right)}", GOOD),
     ]
-    half = {"type": "line", "x0": jury.size / 2, "x1": jury.size / 2, "yref": "paper", "y0": 0, "y1": 1}
     return figure(
         [
             go.Bar(x=votes[on], y=chances[on], name=name, width=0.85, marker={"color": c})
@@ -119,7 +118,7 @@ def right_votes_chart(jury: Jury, height: int = 280) -> go.Figure:
         height=height,
         xaxis={"dtick": 1 if jury.size <= 15 else 10},
         yaxis={"tickformat": ".0%"},
-        shapes=[half | {"line": {"color": MUTED, "dash": "dot"}}],
+        shapes=[upright(jury.size / 2)],
         barmode="overlay",
         hovermode=False,
     )

@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 from treeschool.data.encode import Dataset
 from treeschool.data.wording import counted
 from treeschool.draw import escape
-from treeschool.draw.charts import class_marker, figure, named_ticks
+from treeschool.draw.charts import class_marker, figure, level, row_ticks
 from treeschool.draw.formats import fixed, number, shorten
 from treeschool.draw.many_trees.focus_charts import focus_figure, model_line, row_points
-from treeschool.draw.many_trees.forest_charts import guessing_level, level
+from treeschool.draw.many_trees.forest_charts import guessing_level
 from treeschool.draw.palette import ACCENT, BAD, GOOD, MUTED, translucent
 from treeschool.explain.error_rates import error_name
 from treeschool.explain.many_trees.boosting_story import AdaBoostStory, Correction
@@ -109,8 +109,7 @@ def _weight_bars(story: AdaBoostStory, index: int, height: int) -> go.Figure:
         y="Weight",
         alt=f"Row weights in round {index + 1}. {counted(int(wrong.sum()), 'row')} shown are missed.",
         height=height,
-        xaxis=named_ticks([shorten(str(label), 8) for label in dataset.row_labels[rows]])
-        | {"range": [-0.6, len(rows) - 0.4]},
+        xaxis=row_ticks(dataset, rows),
         yaxis={"range": [0, 1.06 * top], "exponentformat": "none"},
         barmode="overlay",
         barcornerradius=3,

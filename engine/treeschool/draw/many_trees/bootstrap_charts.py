@@ -10,11 +10,11 @@ import plotly.graph_objects as go
 from treeschool.data.encode import Dataset, Floats
 from treeschool.data.wording import counted
 from treeschool.draw import escape
-from treeschool.draw.charts import class_marker, figure, named_ticks
+from treeschool.draw.charts import class_marker, figure, named_ticks, row_ticks
 from treeschool.draw.formats import number, percent, shorten
 from treeschool.draw.palette import ACCENT, MUTED, translucent
 from treeschool.explain.many_trees.bootstrap import Bootstrap
-from treeschool.explain.many_trees.draws import left_out_chance
+from treeschool.explain.many_trees.draws import LEFT_OUT_LIMIT, left_out_chance
 from treeschool.explain.subsets import spaced_rows
 from treeschool.learn.sample import Counts
 
@@ -66,8 +66,7 @@ def draw_piles(
         y="Times drawn",
         alt=f"{counted(int(counts.sum()), 'draw')} have missed {counted(n_missed, 'row')}.",
         height=height,
-        xaxis=named_ticks([shorten(str(label), 8) for label in dataset.row_labels[rows]])
-        | {"range": [-0.7, len(rows) - 0.3]},
+        xaxis=row_ticks(dataset, rows, margin=0.7),
         yaxis=named_ticks(["out" if finished else "0", *map(str, range(1, top + 1))])
         | {"range": [-0.55, top + 0.55]},
         shapes=[band | {"fillcolor": translucent(MUTED, 0.12), "line": {"width": 0}}],
@@ -81,7 +80,7 @@ def draw_piles(
 def left_out_curve(n_rows: int, height: int = 190) -> go.Figure:
     """The share of rows that a sample misses on average, by the size of the table."""
     sizes = np.unique(np.geomspace(2, max(1000, 2 * n_rows), 60).round().astype(int)).tolist()
-    chance, limit = left_out_chance(n_rows), 1 / math.e
+    chance, limit = left_out_chance(n_rows), LEFT_OUT_LIMIT
     traces = [
         go.Scatter(
             x=sizes[:: len(sizes) - 1], y=[limit] * 2, mode="lines", line={"color": MUTED, "dash": "dot"}

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from treeschool.data.encode import Floats
 from treeschool.draw import escape
-from treeschool.draw.charts import class_marker, figure, named_ticks
+from treeschool.draw.charts import class_marker, figure, row_ticks
 from treeschool.draw.formats import shorten
 from treeschool.draw.palette import ACCENT, MUTED
 from treeschool.explain.many_trees.focus import Focus
@@ -52,9 +52,8 @@ def model_line(
 
 def row_axis(focus: Focus) -> tuple[str, dict[str, Any]]:
     """The title and the ticks of an axis that has the drawn rows side by side."""
-    ticks = named_ticks([shorten(str(label), 8) for label in focus.dataset.row_labels[focus.rows]])
     title = "Row" if len(focus.rows) == focus.dataset.n_rows else f"{len(focus.rows)} of the rows"
-    return title, ticks | {"range": [-0.6, len(focus.rows) - 0.4]}
+    return title, row_ticks(focus.dataset, focus.rows)
 
 
 def focus_figure(

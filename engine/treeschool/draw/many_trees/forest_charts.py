@@ -1,4 +1,4 @@
-"""Inside a forest: its out-of-bag error, and the columns that each node was offered."""
+"""A forest's importances, and its out-of-bag error by trees and by m."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,17 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treeschool.data.encode import Dataset
-from treeschool.draw import escape
-from treeschool.draw.charts import figure
-from treeschool.draw.formats import fixed, number, shorten
-from treeschool.draw.importance_charts import importance_bars
-from treeschool.draw.palette import ACCENT, MUTED, translucent
+from treeschool.draw.charts import figure, level
+from treeschool.draw.formats import fixed
+from treeschool.draw.importance_charts import fall_title, importance_bars
+from treeschool.draw.palette import ACCENT, translucent
 from treeschool.explain.error_rates import MeanError, error_name, guessing_error
 from treeschool.explain.many_trees.forest_trials import ErrorByTrees, Importances
-from treeschool.explain.steps import Step
-
-_MOST_CHIPS = 4
-_CHIP = "padding:0 .45rem;border-radius:1rem;white-space:nowrap;border:1.5px solid"
 
 
 def importances_chart(
@@ -25,7 +20,7 @@ def importances_chart(
     return importance_bars(
         found.permutation,
         found.impurity,
-        x="Fall in right votes" if dataset.task == "classes" else "Fall in R²",
+        x=fall_title(dataset),
         beside_x="Share removed",
         titles=("Permutation", "Impurity"),
         most=most,
@@ -88,46 +83,3 @@ def guessing_level(dataset: Dataset, ends: Sequence[float], highest: float) -> l
     """Left out when it lies so far above the `highest` curve that it would squash them all."""
     guessing = guessing_error(dataset)
     return [] if guessing > 2 * highest else [level("Guessing", guessing, ends)]
-
-
-def level(name: str, value: float, ends: Sequence[float], dash: str = "dot") -> go.Scatter:
-    """A grey horizontal line to compare a curve with."""
-    line = {"color": MUTED, "dash": dash, "width": 2}
-    return go.Scatter(x=list(ends), y=[value] * 2, name=name, mode="lines", line=line, hoverinfo="skip")
-
-
-def offers_html(steps: Sequence[Step], focus: int | None = None) -> str:
-    """One line for each node: the columns that it drew, each with its gain, and the winner ticked."""
-    lines = []
-    for step in steps:
-        where = shorten(f"{step.node.condition.column} {_test(step)}", 34) if step.node.condition else "Root"
-        ground = f"background:{translucent(ACCENT, 0.1)};" if step.node.id == focus else ""
-        lines.append(
-            f'<li style="margin:0;padding:.3rem .4rem;border-radius:.4rem;display:flex;flex-wrap:wrap;'
-            f'gap:.2rem .3rem;{ground}"><b style="flex:1 0 100%;font-size:.85rem">{escape.html(where)}</b>'
-            f"{_chips(step)}</li>"
-        )
-    return f'<ul style="list-style:none;margin:0;padding:0;font-size:.85rem">{"".join(lines)}</ul>'
-
-
-def _test(step: Step) -> str:
-    condition = step.node.condition
-    return "" if condition is None else f"= {condition.label}" if condition.codes else condition.label
-
-
-def _chips(step: Step) -> str:
-    spell = fixed if step.node.mix else number  # a fall in variance can be of any size
-    gains = {candidate.column: spell(candidate.gain, 3) for candidate in step.candidates}
-    names = [*gains, *(name for name in step.offered if name not in gains)]
-    chips = []
-    for name in names[:_MOST_CHIPS]:
-        text = f"{escape.html(shorten(name, 16))} · {gains.get(name, 'cannot split')}"
-        if name == step.node.column:
-            chips.append(
-                f'<span style="{_CHIP} {ACCENT};background:{translucent(ACCENT, 0.18)}">✓ {text}</span>'
-            )
-        else:
-            chips.append(f'<span style="{_CHIP} {translucent(MUTED, 0.45)}">{text}</span>')
-    if len(names) > _MOST_CHIPS:
-        chips.append(f"<span>and {len(names) - _MOST_CHIPS} more</span>")
-    return " ".join(chips)

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from treeschool.data.encode import Dataset, Floats
 from treeschool.data.wording import counted
 from treeschool.draw import escape
-from treeschool.draw.charts import figure
+from treeschool.draw.charts import FIXED_LEGEND, figure, upright
 from treeschool.draw.formats import fixed, shorten
 from treeschool.draw.one_tree.scatter import class_traces, lane_axis, lane_heights, on_axis, padded
 from treeschool.draw.palette import ACCENT, MUTED, class_colour, translucent
@@ -68,8 +68,7 @@ def cut_chart(dataset: Dataset, points: Points, cuts: Cuts, chosen: int) -> go.F
         shapes=[
             {"type": "rect", "x0": start, "x1": cut, "y0": 0, "y1": 1, "yref": "y2 domain", "layer": "below"}
             | {"fillcolor": translucent(ACCENT, 0.1), "line": {"width": 0}},
-            {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper"}
-            | {"line": {"color": ACCENT, "width": 2.5}},
+            upright(cut, ACCENT, "solid", 2.5),
         ],
         annotations=[
             beside | {"text": f"<b>{escape.plotly(cuts.labels[chosen])}</b>", "yref": "paper"},
@@ -116,9 +115,8 @@ def region_chart(
     if newest:
         last = np.flatnonzero(~tree.is_leaf & (tree.depths == tree.depth - 1))
         walls = bounds[tree.shape.nodes["child"][last]]  # the left boxes, flattened against their cuts
-        walls[np.arange(len(last)), tree.columns[last], 0] = walls[
-            np.arange(len(last)), tree.columns[last], 1
-        ]
+        each, columns = np.arange(len(last)), tree.columns[last]
+        walls[each, columns, 0] = walls[each, columns, 1]
         traces.append(outlines(walls, line={"color": ACCENT, "width": 3}))
     traces += class_traces(dataset, points, heights(points.cells[:, 1]) if up else lane_heights(points))
     if focus is not None:
@@ -134,5 +132,5 @@ def region_chart(
         yaxis={"range": heights(bounds[0, 1]), "showgrid": False} if up else lane_axis(dataset),
         margin={"l": 56},
         showlegend=up is not None,
-        legend={"itemclick": False, "itemdoubleclick": False},
+        legend=FIXED_LEGEND,
     )

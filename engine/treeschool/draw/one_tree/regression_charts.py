@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from treeschool.data.encode import Dataset, Flags, Floats
 from treeschool.data.wording import counted, listed
 from treeschool.draw import escape
-from treeschool.draw.charts import class_marker, figure
+from treeschool.draw.charts import FIXED_LEGEND, class_marker, figure
 from treeschool.draw.formats import number, percent, shorten
 from treeschool.draw.one_tree.scatter import on_axis, padded, point_size, row_names
 from treeschool.draw.palette import ACCENT, BAD, MUTED, class_colour, translucent
@@ -18,7 +18,6 @@ from treeschool.learn.tree import Tree
 
 MOST_TARGETS = 6
 _MOST_ERROR_LINES = 250
-_FIXED_LEGEND = {"itemclick": False, "itemdoubleclick": False}
 
 
 def step_chart(tree: Tree, points: Points, *, height: int = 400) -> go.Figure:
@@ -103,7 +102,7 @@ def shares_chart(dataset: Dataset, shares: Floats, depth: int) -> go.Figure:
         height=230,
         xaxis={"range": [-0.2, len(shares) - 0.8], "dtick": 1},
         yaxis={"range": [-0.06, 1.08], "tickformat": ".0%"},
-        legend=_FIXED_LEGEND,
+        legend=FIXED_LEGEND,
     )
 
 
@@ -151,6 +150,6 @@ def _frame(
         alt=f"{target.name} against {column.name}, {alt}.",
         height=height,
         xaxis={"range": on_axis(column, np.ravel(padded(points)))},
-        legend=_FIXED_LEGEND,
+        legend=FIXED_LEGEND,
         **layout,
     )

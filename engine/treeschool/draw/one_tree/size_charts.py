@@ -6,23 +6,15 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from treeschool.data.encode import Dataset
-from treeschool.draw.charts import figure, named_ticks
+from treeschool.data.wording import leaves_text
+from treeschool.draw.charts import FIXED_LEGEND, figure, top_down, upright
 from treeschool.draw.formats import fixed, percent
 from treeschool.draw.palette import ACCENT, BAD, MUTED, translucent
-from treeschool.explain.nodes import TreeView
 from treeschool.explain.one_tree.by_hand import Opening
 from treeschool.explain.one_tree.overfitting import FitCurves
 from treeschool.learn.model import score_name
 
 _LOGARITHMIC_LEAVES = 40
-
-
-def leaves_text(count: int) -> str:
-    return f"{count:,} {'leaf' if count == 1 else 'leaves'}"
-
-
-def size_text(view: TreeView) -> str:
-    return f"{leaves_text(view.n_leaves)}, depth {view.depth}"
 
 
 def score_text(dataset: Dataset, score: float) -> str:
@@ -74,11 +66,8 @@ def fit_chart(curves: FitCurves, chosen: int, *, by_leaves: bool, height: int = 
         xaxis={"type": "log", "dtick": 1} if is_logarithmic else {"dtick": math.ceil(sizes[-1] / 10) or 1},
         yaxis={"tickformat": ticks, "range": [lowest - margin, 1 + 0.5 * margin]},
         margin={"l": 60, "r": 24},
-        legend={"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"},
-        shapes=[
-            {"type": "line", "x0": best, "x1": best, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-            | {"line": {"color": translucent(ACCENT, 0.6), "width": 1, "dash": "dash"}}
-        ],
+        legend=FIXED_LEGEND | {"traceorder": "normal"},
+        shapes=[upright(best, translucent(ACCENT, 0.6), "dash", 1) | {"layer": "below"}],
         annotations=[
             {"x": math.log10(best) if is_logarithmic else best, "y": 0, "yref": "paper", "showarrow": False}
             | {
@@ -97,7 +86,7 @@ def openings_chart(openings: Sequence[Opening]) -> go.Figure:
         y=list(range(len(sizes))),
         orientation="h",
         marker={"color": [ACCENT if size == min(sizes) else MUTED for size in sizes]},
-        text=[f"{opening.n_leaves:,} leaves · gain {fixed(opening.gain)}" for opening in openings],
+        text=[f"{leaves_text(opening.n_leaves)} · gain {fixed(opening.gain)}" for opening in openings],
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",
@@ -109,7 +98,7 @@ def openings_chart(openings: Sequence[Opening]) -> go.Figure:
         alt=f"Finished trees have from {min(sizes):,} to {max(sizes):,} leaves, by their first question.",
         height=80 + 30 * len(sizes),
         xaxis={"range": [0, max(sizes) * 1.05]},
-        yaxis=named_ticks([opening.column for opening in openings]) | {"range": [len(sizes) - 0.5, -0.5]},
+        yaxis=top_down([opening.column for opening in openings]),
         margin={"r": 140},
         barcornerradius=3,
         bargap=0.3,

@@ -7,14 +7,15 @@ import plotly.graph_objects as go
 
 from treeschool.data.encode import Dataset, as_date
 from treeschool.draw import escape
-from treeschool.draw.charts import class_marker, figure, named_ticks
+from treeschool.draw.charts import class_marker, figure, named_ticks, top_down, upright
 from treeschool.draw.formats import percent, shorten
-from treeschool.draw.importance_charts import importance_bars
+from treeschool.draw.importance_charts import fall_title, importance_bars
 from treeschool.draw.palette import ACCENT, MUTED, class_colour, translucent
 from treeschool.draw.verdict.words import MODEL_NAMES, direction, leading_output, mistakes, score_figure
 from treeschool.explain.dependence import Dependence
 from treeschool.explain.subsets import random_rows
 from treeschool.explain.verdict.judge import Standing, Verdict
+from treeschool.explain.verdict.mistakes import Mistakes
 
 _HEIGHT = 290
 _MOST_CLASSES = 10
@@ -25,9 +26,10 @@ _MOST_POINTS = 1500
 def verdict_charts(verdict: Verdict) -> dict[str, go.Figure]:
     """Every picture by its name. Those of the effects are effect0, effect1 and so on."""
     dataset, effects = verdict.setting.dataset, verdict.drivers.effects
+    mistakes_chart = _confusion_chart if dataset.task == "classes" else _residual_chart
     return {
         "scores": _score_chart(verdict),
-        "mistakes": _mistakes_chart(verdict),
+        "mistakes": mistakes_chart(Mistakes.of(verdict), mistakes(verdict)),
         "importance": _importance_chart(verdict),
     } | {f"effect{place}": _effect_chart(dataset, effect) for place, effect in enumerate(effects)}
 
@@ -50,7 +52,6 @@ def _score_chart(standing: Standing) -> go.Figure:
             go.Scatter(x=[max(high, guess)], y=[place], mode="text", **text),
         ]
     low, measure = min(guess, *(score.low for score in scores[1:])), standing.setting.scoring.name
-    dotted = {"color": MUTED, "dash": "dot", "width": 2}
     return figure(
         traces,
         x=f"{measure[0].upper()}{measure[1:]} on unseen rows",
@@ -59,47 +60,36 @@ def _score_chart(standing: Standing) -> go.Figure:
         height=_HEIGHT,
         xaxis={"range": [low - 0.06 * (1 - low), 1 + 0.03 * (1 - low)]}
         | ({"tickformat": ".0%"} if dataset.task == "classes" else {}),
-        yaxis=named_ticks(names) | {"range": [len(names) - 0.5, -0.5]},
+        yaxis=top_down(names),
         margin={"r": 56},
-        shapes=[
-            {"type": "line", "x0": guess, "x1": guess, "yref": "paper", "y0": 0, "y1": 1, "line": dotted}
-        ],
+        shapes=[upright(guess)],
         showlegend=False,
         hovermode=False,
     )
 
 
-def _mistakes_chart(verdict: Verdict) -> go.Figure:
-    """For the best model and the first target: a confusion matrix, or residuals."""
-    scoring = verdict.setting.scoring
-    truth, said = scoring.y[:, 0], verdict.models[verdict.best].answers[:, 0]
-    target = scoring.dataset.targets[0]
-    if scoring.dataset.task == "numbers":
-        some = random_rows(len(truth), _MOST_POINTS)
-        marker = {"color": translucent(ACCENT, 0.45), "size": 6}
-        return figure(
-            [
-                go.Scatter(
-                    x=said[some], y=(truth - said)[some], mode="markers", marker=marker, hoverinfo="skip"
-                )
-            ],
-            x=f"Predicted {shorten(target.name)}"
-            + (f" ({len(some):,} of the rows)" if len(some) < len(said) else ""),
-            y="True minus predicted",
-            alt=f"Residuals against predictions. {mistakes(verdict)}",
-            height=_HEIGHT,
-            yaxis={"zeroline": True, "zerolinecolor": MUTED, "zerolinewidth": 2},
-        )
-    true, predicted = truth.astype(np.int64), said.astype(np.int64)
-    shown = np.sort(
-        np.argsort(-np.bincount(true, minlength=len(target.labels)), kind="stable")[:_MOST_CLASSES]
+def _residual_chart(made: Mistakes, alt: str) -> go.Figure:
+    some = random_rows(len(made.said), _MOST_POINTS)
+    marker = {"color": translucent(ACCENT, 0.45), "size": 6}
+    part = f" ({len(some):,} of the rows)" if len(some) < len(made.said) else ""
+    return figure(
+        [
+            go.Scatter(
+                x=made.said[some], y=made.residuals[some], mode="markers", marker=marker, hoverinfo="skip"
+            )
+        ],
+        x=f"Predicted {shorten(made.target.name)}{part}",
+        y="True minus predicted",
+        alt=f"Residuals against predictions. {alt}",
+        height=_HEIGHT,
+        yaxis={"zeroline": True, "zerolinecolor": MUTED, "zerolinewidth": 2},
     )
+
+
+def _confusion_chart(made: Mistakes, alt: str) -> go.Figure:
+    target, (shown, counts) = made.target, made.confusion(_MOST_CLASSES)
     names = [shorten(target.labels[place], 16) for place in shown]
-    names += ["(all others)"] * (len(target.labels) > len(shown))
-    slot = np.full(len(target.labels), len(shown))
-    slot[shown] = np.arange(len(shown))
-    counts = np.zeros((len(names), len(names)), np.int64)
-    np.add.at(counts, (slot[true], slot[predicted]), 1)
+    names += ["(all others)"] * (len(counts) > len(shown))
     rows, columns = np.nonzero(counts if len(names) > 4 else counts + 1)
     tiles = go.Heatmap(
         z=(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).tolist(),
@@ -117,10 +107,10 @@ def _mistakes_chart(verdict: Verdict) -> go.Figure:
         [tiles, numbers],
         x=f"Predicted {shorten(target.name)}",
         y=f"True {shorten(target.name)}",
-        alt=f"Rows by true and predicted class. {mistakes(verdict)}",
+        alt=f"Rows by true and predicted class. {alt}",
         height=_HEIGHT,
         xaxis=named_ticks(names) | {"range": [-0.5, len(names) - 0.5]},
-        yaxis=named_ticks(names) | {"range": [len(names) - 0.5, -0.5]},
+        yaxis=top_down(names),
         hovermode=False,
     )
 
@@ -130,7 +120,7 @@ def _importance_chart(verdict: Verdict) -> go.Figure:
     return importance_bars(
         drivers.importance,
         drivers.gain,
-        x="Fall in right votes" if has_classes else "Fall in R²",
+        x=fall_title(verdict.setting.dataset),
         beside_x=f"Share of {'entropy' if has_classes else 'variance'} removed",
         titles=("When shuffled", "On its own"),
         floor=drivers.floor,
@@ -171,14 +161,13 @@ def _effect_chart(dataset: Dataset, effect: Dependence) -> go.Figure:
     shared: dict[str, Any] = {"alt": direction(dataset, effect), "showlegend": len(places) > 1}
     if effect.kind != "category":
         return figure(traces, x=shorten(effect.column, 40), y=title, height=240, yaxis=scale, **shared)
-    down = named_ticks(effect.labels) | {"range": [len(effect.labels) - 0.5, -0.5]}
     return figure(
         traces,
         x=title,
         y=shorten(effect.column),
         height=max(240, 80 + 20 * len(effect.labels)),
         xaxis=scale,
-        yaxis=down,
+        yaxis=top_down(effect.labels),
         margin={"r": 40},
         barcornerradius=3,
         **shared,

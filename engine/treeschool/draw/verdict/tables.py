@@ -1,8 +1,6 @@
-"""The verdict's tables, as HTML and as CSV."""
+"""The verdict's tables, as HTML."""
 
 from collections.abc import Iterable, Sequence
-
-import pandas as pd
 
 from treeschool.data.encode import kind_of
 from treeschool.data.table import Table
@@ -23,7 +21,6 @@ TABLE_STYLE = """
 .facts.figures :is(th, td):not(:first-child) { text-align: right; }
 .facts.figures td:not(:first-child) { white-space: nowrap; }
 """
-_NUMBER = r"[-+][\d\s.,'%$€£]*(?:[eE][-+]?\d+)?"
 _KINDS = {"number": "numbers", "date": "dates", "category": "categories"}
 
 
@@ -75,18 +72,3 @@ def _html(header: Sequence[str], rows: Iterable[Sequence[str]], style: str = "")
     body = "".join(f"<tr>{''.join(f'<td>{escape.html(cell)}</td>' for cell in row)}</tr>" for row in rows)
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     return f'<div class="facts {style}" tabindex="0">{table}</div>'
-
-
-def as_csv(frame: pd.DataFrame) -> str:
-    """CSV in which no cell runs as a formula. Text that is a signed number is left as it is."""
-    columns = []
-    for _, cells in frame.items():
-        if kind_of(cells) == "category":
-            text = cells.astype("str")
-            risky = text[text.str.match(r"[^\w]") & ~text.str.fullmatch(_NUMBER)]
-            cells = text.mask(text.index.isin(risky.index), risky.map(escape.spreadsheet))
-        columns.append(cells)
-    header = [escape.spreadsheet(str(name)) for name in frame.columns]
-    return pd.concat(columns, axis=1).to_csv(
-        index=False, header=header, float_format="%.15g", lineterminator="\n"
-    )

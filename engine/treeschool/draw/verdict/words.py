@@ -8,6 +8,7 @@ from treeschool.draw.formats import fixed, number, percent
 from treeschool.explain.dependence import Dependence
 from treeschool.explain.polls import Poll
 from treeschool.explain.verdict.judge import Standing, Verdict
+from treeschool.explain.verdict.mistakes import Mistakes
 from treeschool.explain.verdict.segments import class_of_interest
 from treeschool.explain.verdict.setting import Setting
 
@@ -105,22 +106,16 @@ def method(setting: Setting) -> list[str]:
 
 def mistakes(verdict: Verdict) -> str:
     """What the confusion matrix or the residual plot shows."""
-    scoring, model = verdict.setting.scoring, MODEL_NAMES[verdict.best]
-    truth, said = scoring.y[:, 0], verdict.models[verdict.best].answers[:, 0]
-    target, about = scoring.dataset.targets[0], class_of_interest(scoring.dataset)
-    if scoring.dataset.task == "numbers":
-        miss, by_guessing = np.abs(said - truth).mean(), np.abs(truth - truth.mean()).mean()
-        return (
-            f"{model} is off by {number(miss, 3)} on average; guessing the mean, by {number(by_guessing, 3)}."
-        )
+    dataset, model, made = verdict.setting.dataset, MODEL_NAMES[verdict.best], Mistakes.of(verdict)
+    if dataset.task == "numbers":
+        miss, by_guessing = (number(distance, 3) for distance in made.mean_misses())
+        return f"{model} is off by {miss} on average; guessing the mean, by {by_guessing}."
+    about = class_of_interest(dataset)
     if about is None:
-        return f"{model} gets {int((said != truth).sum()):,} of {counted(len(truth), 'row')} wrong."
-    found, alarms = (
-        int(((said == about) & (truth == about)).sum()),
-        int(((said == about) & (truth != about)).sum()),
-    )
+        return f"{model} gets {made.n_wrong:,} of {counted(len(made.truth), 'row')} wrong."
+    found, real, alarms = made.finds(about)
     return (
-        f"{model} finds {found:,} of the {int((truth == about).sum()):,} {quoted(target.labels[about])} "
+        f"{model} finds {found:,} of the {real:,} {quoted(made.target.labels[about])} "
         f"rows, and raises {counted(alarms, 'false alarm')}."
     )
 

@@ -180,7 +180,7 @@ def _target_entropy(view: TreeView, node: Node, where: Text, *more: Mistake) -> 
     return Question(
         text("What is the entropy of {} {}?", Bold(view.targets[0].name), where),
         node.impurity,
-        (*wrong.entropy_mistakes(working.class_counts(node)), *more),
+        (*wrong.entropy_mistakes(node.counts), *more),
         f"Count the rows of each class. {_ENTROPY_HINT}",
         (Lines((working.impurity_line(view, node),)),),
     )
@@ -224,7 +224,7 @@ def _groups(column: list[int], labels: list[int]) -> wrong.Groups:
 
 
 def _branch_counts(candidate: Candidate) -> wrong.Groups:
-    return tuple(map(working.class_counts, candidate.branches))
+    return tuple(branch.counts for branch in candidate.branches)
 
 
 def _candidate(step: Step, column: str) -> Candidate:

@@ -55,10 +55,6 @@ def prediction_name(view: TreeView, node: Node) -> Piece:
     return Number(answer, None) if view.task == "numbers" else answer_name(view.dataset, answer)
 
 
-def class_counts(node: Node) -> tuple[int, ...]:
-    return tuple(round(weight) for weight in node.mix[0])
-
-
 def mix_text(dataset: Dataset, counts: Sequence[int]) -> Text:
     """ "3 No, 2 Yes"."""
     present = [(place, count) for place, count in enumerate(counts) if count]
@@ -86,7 +82,7 @@ def impurity_line(view: TreeView, node: Node) -> tuple[Text, Text]:
             text("{}, mean {}", counted(node.rows, "row"), mean),
             formula("V = ({}) / {} = {}", joined(" + ", squares), str(node.rows), variance),
         )
-    counts = class_counts(node)
+    counts = node.counts
     if view.criterion != "gini":
         return mix_text(view.dataset, counts), entropy_formula(counts)
     squares = [text("({})²", Ratio(count, node.rows)) for count in counts if count]

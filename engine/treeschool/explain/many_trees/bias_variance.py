@@ -20,7 +20,7 @@ N_HALVINGS = 10
 
 
 @dataclass(frozen=True)
-class Split:
+class ErrorParts:
     """Mean squared error on unseen rows, in its two parts."""
 
     bias: float  # squared, and with the noise in it: without the true curve, the two cannot be told apart
@@ -33,8 +33,8 @@ class Split:
 
 @dataclass(frozen=True)
 class BiasVariance:
-    plain: Split  # the learner fitted once to the training rows, with no bootstrap
-    bagged: dict[int, Split]  # by the number of models averaged
+    plain: ErrorParts  # the learner fitted once to the training rows, with no bootstrap
+    bagged: dict[int, ErrorParts]  # by the number of models averaged
     correlation: float  # ρ, between two models bagged from the same training rows
 
     @property
@@ -93,16 +93,16 @@ def decompose(bagged: Floats, plain: Floats, y: Floats) -> BiasVariance:
     products = np.einsum("sar,sbr->ab", centred, centred)
     own = np.trace(products)
     correlation = (products.sum() - own) / (n_models - 1) / own if own > 0 else 1.0
-    splits = {m: _split(bagged, m, y) for m in range(1, n_models + 1)}
-    return BiasVariance(_split(plain, 1, y), splits, float(correlation))
+    splits = {m: _error_parts(bagged, m, y) for m in range(1, n_models + 1)}
+    return BiasVariance(_error_parts(plain, 1, y), splits, float(correlation))
 
 
-def _split(answers: Floats, m: int, y: Floats) -> Split:
+def _error_parts(answers: Floats, m: int, y: Floats) -> ErrorParts:
     """Averaged over as many separate bags of m models as there are."""
     n_sets, n_models, n_rows = answers.shape
     means = answers[:, : n_models // m * m].reshape(n_sets, -1, m, n_rows).mean(axis=2)
     variance = float(means.var(axis=0, ddof=1).mean())
-    return Split(max(float(((means - y) ** 2).mean()) - variance, 0.0), variance)
+    return ErrorParts(max(float(((means - y) ** 2).mean()) - variance, 0.0), variance)
 
 
 def _answers(training: Dataset, unfitted: Any, settings: BagSettings, seed: int, X: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """One bootstrap sample, a draw at a time, and the rows that it leaves out."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from treeschool.data.encode import Floats
 from treeschool.learn.sample import Counts, draw_counts, member_seeds
 
+LEFT_OUT_LIMIT = 1 / math.e  # the share of a huge table that a sample misses
 _MOST_PAUSES = 24
 _SINGLE_DRAWS = 3
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treeschool.data.encode import Dataset, Floats, Indices, Target
-from treeschool.explain.subsets import at_most, spaced_rows
+from treeschool.explain.counting import class_counts
+from treeschool.explain.subsets import at_most, one_column, spaced_rows
 
 MOST_ROWS = 600
 _MOST_DRAWN_ROWS = 16
@@ -64,7 +65,7 @@ def focus_on(table: Dataset, column: str | None = None) -> Focus:
         row_positions = positions = np.arange(len(rows), dtype=np.float64)
         probes = dataset.matrix(rows)
     else:
-        dataset = _one_column(dataset, column)
+        dataset = one_column(dataset, column)
         cells = dataset.matrix()[:, 0]
         rows = np.flatnonzero(np.isfinite(cells))
         row_positions = cells[rows]
@@ -80,18 +81,9 @@ def _class_in_focus(dataset: Dataset) -> int | None:
         return None
     if len(dataset.targets[0].classes) == 2:
         return 1
-    return int(np.bincount(dataset.y[:, 0].astype(np.int64)).argmax())
+    return int(class_counts(dataset).argmax())
 
 
 def _y_in_focus(dataset: Dataset) -> Floats:
     place, y = _class_in_focus(dataset), dataset.y[:, 0]
     return y if place is None else (y == place).astype(np.float64)
-
-
-def _one_column(dataset: Dataset, name: str) -> Dataset:
-    place = dataset.column_place(name)
-    column = dataset.columns[place]
-    starts = np.array([0, len(column.values)])
-    return replace(
-        dataset, columns=(column,), codes=dataset.codes[[place]], values=column.values, value_starts=starts
-    )

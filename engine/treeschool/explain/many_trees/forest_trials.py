@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from treeschool.data.encode import Dataset, Floats, Indices, encode
+from treeschool.data.encode import Dataset, Floats, encode
+from treeschool.data.wording import unused_name
 from treeschool.explain.error_rates import MeanError, row_errors
 from treeschool.explain.importance import Importance, impurity_importance, out_of_bag_importance
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.steps import Step, step_at
+from treeschool.explain.votes import member_predictions
 from treeschool.learn.bags import OutOfBag
 from treeschool.learn.forest import Forest, ForestSettings, fit_forest
 from treeschool.learn.model import Progress
@@ -36,6 +38,21 @@ class Importances:
         place, shares = self.impurity.columns.index(column), self.impurity.scores
         beaten = [name for name, share in self.impurity.ranked() if share < shares[place]]
         return float(self.permutation.scores[place]), float(shares[place]), beaten
+
+
+@dataclass(frozen=True)
+class FirstLook:
+    """Where to start, by a small forest that no setting changes."""
+
+    row: int  # the one that its trees disagree on most: a unanimous vote makes a dull example
+    columns: tuple[str, ...]  # those that it uses most come first
+
+
+def first_look(dataset: Dataset) -> FirstLook:
+    forest, X = fit_forest(dataset, ForestSettings(25)), dataset.matrix()
+    said = member_predictions(forest, X)[:, :, 0]
+    dissent = said.std(axis=0) if dataset.task == "numbers" else (said != forest.predict(X)[:, 0]).sum(axis=0)
+    return FirstLook(int(dissent.argmax()), tuple(name for name, _ in impurity_importance(forest).ranked()))
 
 
 def usual_m(dataset: Dataset) -> int:
@@ -102,9 +119,7 @@ def n_random_ids(dataset: Dataset) -> int:
 
 def with_random_id(dataset: Dataset, seed: int) -> Dataset:
     """The same rows with one more column, last: the numbers 1 to N in random order."""
-    name = "Random ID"
-    while name in dataset.names:
-        name += "′"
+    name = unused_name("Random ID", dataset.names)
     ids = pd.DataFrame({name: np.random.default_rng(seed).permutation(dataset.n_rows) + 1})
     added = encode(ids, ids, "numbers")
     return replace(
@@ -118,9 +133,7 @@ def with_random_id(dataset: Dataset, seed: int) -> Dataset:
 
 def top_decisions(view: TreeView, most: int) -> list[Step]:
     """The steps of the decision nodes nearest the root."""
-    inner: Indices = np.flatnonzero(~view.tree.is_leaf)
-    nearest = inner[np.argsort(view.tree.depths[inner], kind="stable")[:most]]
-    return [step_at(view, node) for node in nearest.tolist()]
+    return [step_at(view, node) for node in view.decision_nodes()[:most].tolist()]
 
 
 def columns_asked(view: TreeView) -> int:

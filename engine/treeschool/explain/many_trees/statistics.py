@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treeschool.data.encode import Dataset, Floats
+from treeschool.explain.counting import commonest
 from treeschool.explain.measures import information_gain
 
 _MOST_SHARES = 10
@@ -72,9 +73,7 @@ def _numbers(name: str, cells: Floats) -> dict[str, Statistic]:
 
 
 def _shares(name: str, codes: NDArray[np.int64], label: Callable[[int], str]) -> dict[str, Statistic]:
-    counts = np.bincount(codes)
-    commonest = np.argsort(-counts, kind="stable")[: min(_MOST_SHARES, np.count_nonzero(counts))].tolist()
     return {
         f"Share of {label(code)}": Statistic(f"Share with {name} = {label(code)}", codes == code, np.mean)
-        for code in commonest
+        for code in commonest(np.bincount(codes), _MOST_SHARES)
     }

@@ -1,13 +1,13 @@
 """The first split of a table under each criterion, and the places where intuition about it fails."""
 
 from dataclasses import dataclass
-from itertools import islice
 from statistics import fmean
 
 import numpy as np
 
 from treeschool.data.encode import Dataset, encode
 from treeschool.data.problem import Problem
+from treeschool.data.wording import unused_name
 from treeschool.explain.measures import gain_ratio, information_gain
 from treeschool.explain.nodes import Node, TreeView
 from treeschool.explain.steps import Candidate, Step, step_at
@@ -41,10 +41,7 @@ def first_split(dataset: Dataset, criterion: str) -> Step:
 
 def label_name(problem: Problem) -> str:
     """A name for the row labels that no column has."""
-    name = str(problem.X.index.name or "Row number")
-    while name in problem.X:
-        name += "′"
-    return name
+    return unused_name(str(problem.X.index.name or "Row number"), problem.X.columns)
 
 
 def with_row_labels(problem: Problem) -> Dataset:
@@ -72,13 +69,13 @@ def least_pure_group(step: Step) -> tuple[Candidate, Node] | None:
 
 def gini_against_entropy(view: TreeView, most: int = 50) -> Disagreement:
     """Ask Gini at the first `most` decision nodes, level by level, of a tree that entropy grew."""
-    asked = sorted(np.flatnonzero(~view.tree.is_leaf).tolist(), key=lambda node: view.tree.depths[node])
+    asked = view.decision_nodes()[:most].tolist()
     differing = 0
-    for node in islice(asked, most):
+    for node in asked:
         _, *ginis = _stump(view.tree.sample.only(view.rows_at(node)), "gini").walk()
         own = [view.node(child) for child in view.tree.children(node)]
         differing += _partition_entropy(ginis) > _partition_entropy(own) + TIE
-    return Disagreement(min(len(asked), most), differing)
+    return Disagreement(len(asked), differing)
 
 
 def _stump(rows: Dataset | Sample, criterion: str) -> TreeView:

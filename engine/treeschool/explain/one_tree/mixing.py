@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treeschool.data.encode import Dataset, Floats
+from treeschool.data.encode import Floats
 from treeschool.learn.impurity import entropy_of, gini_of, shares_of
 
 
@@ -43,10 +43,6 @@ def mix_of(counts: Sequence[float]) -> Mix:
         float(entropy_of(counts)),
         float(gini_of(counts)),
     )
-
-
-def class_counts(dataset: Dataset) -> tuple[int, ...]:
-    return tuple(np.bincount(dataset.y[:, 0].astype(np.int64)).tolist())
 
 
 def mix_curve(counts: Sequence[int], place: int) -> MixCurve:

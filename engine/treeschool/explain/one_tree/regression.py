@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeschool.data.encode import Dataset, Floats
+from treeschool.explain.subsets import one_target
 from treeschool.learn.fit import fit_tree
 from treeschool.learn.sample import Sample
 from treeschool.learn.settings import TreeSettings
@@ -60,7 +61,7 @@ def extrapolate(dataset: Dataset, share: float, depth: int) -> Extrapolation:
 def own_first_questions(dataset: Dataset) -> dict[str, str]:
     """For each target, the column at the root of a tree grown for that target alone."""
     firsts = {}
-    for target, y in zip(dataset.targets, dataset.y.T, strict=True):
-        stump = fit_tree(dataset.with_numbers(y, target.name), TreeSettings(max_depth=1))
+    for place, target in enumerate(dataset.targets):
+        stump = fit_tree(one_target(dataset, place), TreeSettings(max_depth=1))
         firsts[target.name] = dataset.names[stump.columns[0]]
     return firsts

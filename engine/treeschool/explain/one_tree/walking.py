@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from treeschool.data.encode import Indices
-from treeschool.explain.conditions import Condition, value_text
+from treeschool.explain.conditions import value_text
 from treeschool.explain.nodes import Node, TreeView
 from treeschool.explain.paths import RowPath
-from treeschool.explain.rules import Rule
 from treeschool.learn.fit import split_leaf, unsplit
 
 
@@ -46,8 +45,7 @@ def secret_row(n_rows: int, game: int) -> int:
 
 def columns_by_use(view: TreeView) -> list[str]:
     """The columns that the tree asks about, from the top down, and then the rest."""
-    tree = view.tree
-    asked = tree.columns[~tree.is_leaf][np.argsort(tree.depths[~tree.is_leaf], kind="stable")]
+    asked = view.tree.columns[view.decision_nodes()]
     places = dict.fromkeys([*pd.unique(asked).tolist(), *range(len(view.dataset.columns))])
     return [view.dataset.names[place] for place in places]
 
@@ -56,11 +54,3 @@ def first_category_on(view: TreeView, path: RowPath) -> Node | None:
     """The first node of a path that asks about categories: where a new category would stop."""
     kinds = {column.name: column.kind for column in view.dataset.columns}
     return next((step.node for step in path.decisions if kinds[str(step.node.column)] == "category"), None)
-
-
-def rule_of(path: RowPath) -> Rule:
-    """The one rule that a path spells out, without listing a large tree's others."""
-    tests: dict[str, Condition] = {}
-    for test in (step.child.condition for step in path.decisions if step.child and step.child.condition):
-        tests[test.column] = tests[test.column].and_also(test) if test.column in tests else test
-    return Rule(tuple(tests.values()), path.end)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treeschool.data.encode import Dataset, Floats
+from treeschool.data.encode import Floats
+from treeschool.explain.subsets import one_target
 from treeschool.explain.verdict.holdout import Fold
 from treeschool.explain.verdict.scoring import Score
 from treeschool.explain.verdict.setting import Setting
@@ -61,10 +62,6 @@ def boosting_entry(setting: Setting, progress: Progress) -> Entry:
         return np.hstack([fit_gradient_boosting(one, settings, setting.seed).outputs(X) for one in singles])
 
     return _entry(setting, outputs, progress)
-
-
-def one_target(dataset: Dataset, place: int) -> Dataset:
-    return replace(dataset, targets=(dataset.targets[place],), y=dataset.y[:, [place]].copy())
 
 
 def _entry(setting: Setting, outputs: Callable[[Fold], Floats], progress: Progress) -> Entry:

@@ -8,7 +8,9 @@ import pandas as pd
 
 from treeschool.data.encode import Dataset, Floats, Indices
 from treeschool.explain.dependence import Dependence, partial_dependence
+from treeschool.explain.error_rates import right_shares
 from treeschool.explain.importance import Importance
+from treeschool.explain.measures import entropy, information_gain
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.steps import step_at
 from treeschool.explain.subsets import at_most, random_rows
@@ -16,7 +18,6 @@ from treeschool.explain.verdict.contest import Entry
 from treeschool.explain.verdict.setting import Setting
 from treeschool.learn.fit import fit_tree
 from treeschool.learn.forest import Forest, ForestSettings, fit_forest
-from treeschool.learn.impurity import entropy_of
 from treeschool.learn.model import Progress
 from treeschool.learn.settings import TreeSettings
 
@@ -89,7 +90,7 @@ def _falls(setting: Setting, forest: Forest, places: Indices, progress: Progress
     def merits(outputs: Floats) -> Floats:
         if dataset.task == "numbers":
             return scoring.merits(outputs, places)
-        return np.take_along_axis(outputs, scoring.y[places].astype(np.int64) + dataset.class_starts[:-1], 1)
+        return right_shares(dataset, scoring.y[places], outputs)
 
     # Values come from any row: within a small fold, or one group, a shuffle would change too little.
     repeats = int(np.clip(1500 // len(X), 1, 5))
@@ -158,10 +159,6 @@ def _stand_ins(dataset: Dataset, *rankings: Importance) -> tuple[tuple[str, ...]
 
 def _shared_information(one: Indices, other: Indices) -> float:
     """Mutual information as a share of the larger entropy: 1 if each column is the other, renamed."""
-    counts = [
-        np.unique(codes, return_counts=True)[1] for codes in (one, other, one.astype(np.int64) << 32 | other)
-    ]
-    first, second, joint = (float(entropy_of(count.astype(float))) for count in counts)
-    if max(len(counts[0]), len(counts[1])) > len(one) / 5:
+    if max(len(np.unique(one)), len(np.unique(other))) > len(one) / 5:
         return 0.0  # with so many values, any two columns look alike
-    return (first + second - joint) / (max(first, second) or 1)
+    return information_gain(one, other) / (max(entropy(one), entropy(other)) or 1)

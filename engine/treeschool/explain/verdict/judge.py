@@ -5,13 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from treeschool.data.wording import named, quoted
-from treeschool.explain.verdict.contest import (
-    MOST_BOOSTED_CLASSES,
-    Entry,
-    boosting_entry,
-    one_target,
-    pruned_tree_entry,
-)
+from treeschool.explain.subsets import one_target
+from treeschool.explain.verdict.contest import MOST_BOOSTED_CLASSES, Entry, boosting_entry, pruned_tree_entry
 from treeschool.explain.verdict.drivers import Drivers, forest_entry_and_drivers
 from treeschool.explain.verdict.scoring import Score
 from treeschool.explain.verdict.segments import Segments, find_segments, has_many_categories

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from treeschool.data.encode import Dataset, Floats, Indices
+from treeschool.explain.counting import class_counts
 from treeschool.learn.model import decide
 
 _LEVEL = 0.975  # of a two-sided 95% interval
@@ -35,10 +36,9 @@ class Scoring:
         return self.dataset.y[self.rows]
 
     @cached_property
-    def class_counts(self) -> Floats:
+    def _class_sizes(self) -> Indices:
         """Over all rows, with the targets side by side."""
-        places = self.dataset.y.astype(np.int64) + self.dataset.class_starts[:-1]
-        return np.bincount(places.ravel(), minlength=self.dataset.class_starts[-1]).astype(float)
+        return np.concatenate([class_counts(self.dataset, place) for place in range(self.y.shape[1])])
 
     @cached_property
     def is_balanced(self) -> bool:
@@ -67,7 +67,7 @@ class Scoring:
 
     def answers(self, outputs: Floats) -> Floats:
         """When balanced, a class wins by being more likely than usual, not by being the most likely."""
-        counts = np.maximum(self.class_counts, _FEWEST_OF_A_CLASS) if self.is_balanced else 1
+        counts = np.maximum(self._class_sizes, _FEWEST_OF_A_CLASS) if self.is_balanced else 1
         return decide(self.dataset, outputs / counts)
 
     @cached_property

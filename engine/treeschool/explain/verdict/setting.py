@@ -9,7 +9,7 @@ from treeschool.data.encode import Dataset, Floats, Indices
 from treeschool.data.problem import Problem, find_columns
 from treeschool.data.wording import counted, quoted
 from treeschool.errors import TreeschoolError
-from treeschool.explain.subsets import random_rows
+from treeschool.explain.subsets import one_column, random_rows
 from treeschool.explain.verdict.holdout import Fold, Split, make_folds, units_of
 from treeschool.explain.verdict.leaks import restating_columns
 from treeschool.explain.verdict.repeats import repeated_records
@@ -76,7 +76,7 @@ def set_stage(
 
 def score_alone(setting: Setting, column: str) -> Score:
     """The held-out score of a tree that may ask about one column only."""
-    alone = replace(setting.used, X=setting.used.X[[column]]).dataset.take(setting.places)
+    alone = one_column(setting.dataset, column)
     settings = TreeSettings(max_depth=12, min_samples_leaf=max(1, alone.n_rows // 2000))
     trees = (fit_tree(Sample.of(alone).only(fold.train), settings) for fold in setting.folds)
     answers = [
