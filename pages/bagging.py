@@ -9,7 +9,6 @@ from pages.shared.frame import chapter, offer_table, require
 from pages.shared.many_trees.controls import (
     FEW_ROWS,
     choose_column,
-    choose_view,
     focus_of,
     sample_note,
     wide_chart,
@@ -17,6 +16,7 @@ from pages.shared.many_trees.controls import (
 from pages.shared.many_trees.jury_lesson import show_jury
 from pages.shared.progress import progress
 from pages.shared.show import chart, corrects, say, strong
+from pages.shared.view_switch import view_bar
 from treeschool.data.encode import Floats
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
@@ -43,7 +43,7 @@ LEARNERS: dict[Learner, str] = {"tree": "Tree", "neighbours": "Nearest neighbour
 
 
 def show(problem: Problem) -> None:
-    view = choose_view(problem, VIEWS, "diabetes")
+    view = view_bar(problem, VIEWS, "diabetes")
     if view == "jury":
         show_jury()
         return

@@ -6,10 +6,11 @@ import streamlit as st
 from pages.shared.cache import cached
 from pages.shared.frame import chapter, require
 from pages.shared.many_trees.adaboost_lesson import choose_small_tree, show_adaboost
-from pages.shared.many_trees.controls import FEW_ROWS, choose_view, sample_note
+from pages.shared.many_trees.controls import FEW_ROWS, sample_note
 from pages.shared.many_trees.gradient_lesson import choose_gradient_settings, show_gradient
 from pages.shared.progress import progress
 from pages.shared.show import chart, corrects, say
+from pages.shared.view_switch import view_bar
 from treeschool.data.problem import Problem
 from treeschool.draw.formats import fixed
 from treeschool.draw.many_trees.boosting_charts import contest_chart
@@ -26,7 +27,7 @@ def show(problem: Problem) -> None:
     titles = {"adaboost": "AdaBoost", "gradient": "Gradient boosting", "bagging": "Against bagging"}
     if problem.task == "numbers":
         del titles["adaboost"]
-    view = choose_view(problem, titles, "breast-cancer" if problem.task == "classes" else "diabetes")
+    view = view_bar(problem, titles)
     {"adaboost": show_adaboost, "gradient": show_gradient, "bagging": show_contest}[view](problem)
     if problem.task == "numbers":
         st.caption("AdaBoost needs classes. Choose a table such as play-tennis to see its row weights.")
@@ -68,12 +69,10 @@ def show_contest(problem: Problem) -> None:
 def against(boosted: Entrant, other: Entrant) -> str:
     if boosted.clearly_beats(other):
         verdict = "clearly worse than boosting"
+    elif other.clearly_beats(boosted):
+        verdict = "clearly better than boosting"
     else:
-        verdict = (
-            "clearly better than boosting"
-            if other.clearly_beats(boosted)
-            else "a gap that luck could explain"
-        )
+        verdict = "a gap that luck could explain"
     return f"{fixed(other.final.value)}, {verdict}"
 
 

@@ -8,10 +8,10 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import chapter
-from pages.shared.many_trees.controls import choose_view
 from pages.shared.many_trees.sampling_lesson import many_samples
 from pages.shared.show import ask, chart, corrects, say, strong
 from pages.shared.stepper import stepper
+from pages.shared.view_switch import view_bar
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw import escape
@@ -30,7 +30,7 @@ MOST_SAMPLES = 1000
 
 
 def show(problem: Problem) -> None:
-    view = choose_view(problem, {"one": "One sample", "many": "A thousand samples"}, "penguins")
+    view = view_bar(problem, {"one": "One sample", "many": "A thousand samples"}, "penguins")
     (one_sample if view == "one" else many_samples)(problem)
 
 
@@ -41,7 +41,7 @@ def one_sample(problem: Problem) -> None:
     at = stepper(
         ["fill the bag", *names], asks={len(names): "How many rows will never be drawn?"}, seconds=0.7
     )
-    now, order, picture = piles(problem, sample - 1, stops[at.index - bool(at.question)])
+    now, order, picture = piles(problem, sample - 1, stops[at.revealed])
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart(picture, key="piles")

@@ -4,10 +4,11 @@ import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
+from pages.shared.downloads import tree_downloads
 from pages.shared.frame import chapter, require
 from pages.shared.row_editor import UNSEEN_LABEL, edit_row
 from pages.shared.show import class_name, corrects, say, strong
-from pages.shared.tree_viewer import tree_downloads, tree_viewer
+from pages.shared.tree_viewer import tree_viewer
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted

@@ -5,8 +5,8 @@ import streamlit as st
 from pages.shared import settings
 from pages.shared.frame import chapter
 from pages.shared.many_trees import forest_experiments, forest_inside, forest_votes, forests
-from pages.shared.many_trees.controls import choose_view
 from pages.shared.many_trees.forests import LISTED_ROWS, MOST_ROWS, Question, Recipe
+from pages.shared.view_switch import view_bar
 from treeschool.data.problem import Problem
 from treeschool.explain.many_trees.forest_trials import usual_m
 
@@ -30,7 +30,7 @@ def show(problem: Problem) -> None:
         )
         question = choose_question(problem)
     titles = {name: title for name, (title, _) in VIEWS.items()}
-    view = choose_view(problem, titles, "breast-cancer" if problem.task == "classes" else "diabetes")
+    view = view_bar(problem, titles)
     VIEWS[view][1](problem, recipe, question)
     if dataset.n_rows > MOST_ROWS:
         st.caption(

@@ -5,12 +5,12 @@ import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
+from pages.shared.downloads import solution_download, tree_downloads
 from pages.shared.frame import chapter, require
 from pages.shared.one_tree.id3_words import mistakes, narration, pseudocode_html, stage_name
 from pages.shared.show import ask, chart, say
-from pages.shared.solution_download import solution_download
 from pages.shared.stepper import stepper
-from pages.shared.tree_viewer import tree_downloads, tree_viewer
+from pages.shared.tree_viewer import tree_viewer
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
 from treeschool.draw.balls import balls_html, key_html, rows_per_ball

@@ -30,7 +30,13 @@ def table_picker() -> None:
         args=(_switch,),
     )
     size = f"{counted(len(problem.X), 'row')}, {counted(problem.X.shape[1], 'column')} to ask about."
-    st.caption(f"{escape.markdown(BUNDLED[current.bundled].description)} {size}" if current.bundled else size)
+    if current.bundled:
+        about = BUNDLED[current.bundled]
+        st.caption(
+            f"{escape.markdown(about.description)} {size}", help=escape.markdown(f"Source: {about.credit}")
+        )
+    else:
+        st.caption(size)
     uploads.target_box(key="picker_targets")
     trouble = st.container()
     if st.button("See or edit the cells", "picker_edit", icon=":material/edit:", width="stretch"):
@@ -39,8 +45,7 @@ def table_picker() -> None:
     reading_button(key="picker_reading", width="stretch")
     if message := uploads.trouble():
         trouble.error(message)
-    left_out = [f"Left out “{name}”: {reason}." for name, reason in problem.excluded.items()]
-    _notes([*current.table.notes, *problem.notes, *left_out])
+    _notes([*current.table.notes, *problem.notes, *map(problem.why_left_out, problem.excluded)])
 
 
 def _switch() -> None:

@@ -118,10 +118,10 @@ def recall_number(key: str, low: float, high: float, default: N) -> N:
     return recall(key, type(default)(min(max(default, low), high)), parse)
 
 
-def remember(key: str, value: object, *, chapter: str | None = None) -> None:
+def remember(key: str, value: object) -> None:
     """Change a setting, in a callback or before its widget is drawn."""
     here = visit()
-    here.settings[here.chapter if chapter is None else chapter, key] = value
+    here.settings[here.chapter, key] = value
 
 
 def _recall_cell(key: str, default: T | None, parse: Callable[[str], T]) -> T | None:

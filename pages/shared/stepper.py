@@ -18,6 +18,11 @@ class Position:
     index: int
     question: str | None = None  # while this is set, show it and hold back the step's answer
 
+    @property
+    def revealed(self) -> int:
+        """The last step whose answer may be shown."""
+        return self.index - bool(self.question)
+
 
 @dataclass
 class _Player:

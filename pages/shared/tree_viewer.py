@@ -1,18 +1,15 @@
-"""The tree on a page: click, zoom, pan, open subtrees, and take it away as a file."""
+"""The tree on a page: click, zoom, pan and open subtrees."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import partial
 
 import streamlit as st
 
 from pages.shared.cache import cached
 from pages.shared.component import mount
 from pages.shared.frame import presenting
-from treeschool.draw.tree_dot import outline_dot
 from treeschool.draw.tree_outline import SCREEN_LEAVES, Outline, legend_of, tree_outline
-from treeschool.draw.tree_picture import FILE_LEAVES, outline_svg, tree_picture
-from treeschool.draw.tree_text import rules_text, tree_text
+from treeschool.draw.tree_picture import outline_svg
 from treeschool.explain.nodes import TreeView
 
 _laid_out = cached(outline_svg)
@@ -36,7 +33,6 @@ def tree_viewer(
     lit: Collection[int] = (),
     shown: Collection[int] | None = None,
     pending: Collection[int] = (),
-    opened: Collection[int] = (),
     leaves: int = SCREEN_LEAVES,
     anatomy: bool = False,
     on_click: Callable[[int], None] | None = None,
@@ -45,7 +41,7 @@ def tree_viewer(
 
     `focus` is ringed and kept in view; by default it is the clicked node. If `lit` names a path, the rest
     fades. If `shown` is given, other nodes keep their places but are hidden, and those in `pending` hide
-    their question or answer. A big tree starts `leaves` wide, with the nodes in `opened` unfolded too.
+    their question or answer. A big tree starts `leaves` wide.
     `anatomy` labels the root, a decision node, a branch and a leaf.
     """
     top = tree_outline(view, leaves)
@@ -55,7 +51,7 @@ def tree_viewer(
         looking = st.session_state[f"{key}_looking"] = _Looking(identity)
     focus = looking.clicked if focus is None else focus
     needed = {*lit, *pending, *([] if focus is None else [focus])}
-    unfolded = {*opened, *(looking.opened if shown is None else ())}
+    unfolded = looking.opened if shown is None else set()
     in_top = not unfolded and needed <= {card.node for card in top}
     outline = top if in_top else tree_outline(view, leaves, unfolded, needed)
 
@@ -85,26 +81,6 @@ def tree_viewer(
     mount("tree_viewer", data=data, key=key, on_clicked_change=clicked, on_fold_change=fold)
     last: int | None = looking.clicked
     return last
-
-
-def tree_downloads(view: TreeView, *, key: str) -> None:
-    """A button that offers the tree as files. Each is made only when it is asked for."""
-    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "SVG": ("tree.svg", partial(tree_picture, view, "svg")),
-        "PNG": ("tree.png", partial(tree_picture, view, "png")),
-        "PDF": ("tree.pdf", partial(tree_picture, view, "pdf")),
-        "Graphviz source": (
-            "tree.dot",
-            lambda: outline_dot(tree_outline(view, FILE_LEAVES), legend_of(view)),
-        ),
-        "Text": ("tree.txt", partial(tree_text, view)),
-        "Rules": ("rules.txt", partial(rules_text, view)),
-    }
-    with st.popover("Download the tree", icon=":material/download:", key=key):
-        for label, (name, make) in files.items():
-            st.download_button(label, make, name, key=f"{key}_{name}", on_click="ignore", type="tertiary")
-        if view.n_leaves > FILE_LEAVES:
-            st.caption(f"Pictures show the top of the tree. The text has all {view.n_leaves:,} leaves.")
 
 
 def _anatomy(outline: Outline) -> list[tuple[int, str]]:

@@ -1,8 +1,12 @@
-"""The switch between the parts of a chapter."""
+"""The switch between the parts of a chapter. Only the chosen part is computed."""
 
 from collections.abc import Mapping
 
+import streamlit as st
+
 from pages.shared import settings
+from pages.shared.frame import offer_larger
+from treeschool.data.problem import Problem
 
 
 def pick_view(titles: Mapping[str, str], default: str | None = None) -> str:
@@ -16,3 +20,11 @@ def pick_view(titles: Mapping[str, str], default: str | None = None) -> str:
         style="buttons",
         label_visibility="collapsed",
     )
+
+
+def view_bar(problem: Problem, titles: Mapping[str, str], larger: str | None = None) -> str:
+    """The switch on a line of its own. Beside it, a small table gets the offer of a `larger` one."""
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        view = pick_view(titles)
+        offer_larger(problem, larger or ("breast-cancer" if problem.task == "classes" else "diabetes"))
+    return view

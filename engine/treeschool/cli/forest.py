@@ -1,13 +1,12 @@
 """`treeschool forest`: a random forest's out-of-bag score and its columns' importance."""
 
-import json
 from dataclasses import asdict
 from typing import Annotated, Literal
 
 from typer import Option
 
 from treeschool.cli.options import Output, Seed, Source, reads_table
-from treeschool.cli.output import note, progress, write
+from treeschool.cli.output import as_json, note, progress, write
 
 
 @reads_table
@@ -38,7 +37,4 @@ def command(
         summary = summarise_forest(forest, advance)
     if summary.shuffled_rows < summary.out_of_bag_rows:
         note(f"Permutation importance was measured on a sample of {summary.shuffled_rows:,} rows.")
-    as_json = format == "json"
-    write(
-        json.dumps(asdict(summary), ensure_ascii=False, indent=2) if as_json else forest_text(summary), output
-    )
+    write(as_json(asdict(summary)) if format == "json" else forest_text(summary), output)

@@ -27,13 +27,8 @@ def verdict_on(
 
     if by_time and by_group:
         raise TreeschoolError("Choose --by-time or --by-group, not both.")
-    split = (
-        Split.of(table, "time", by_time)
-        if by_time
-        else Split.of(table, "group", by_group)
-        if by_group
-        else None
-    )
+    column = by_time or by_group
+    split = Split.of(table, "time" if by_time else "group", column) if column else None
     problem = source.problem(table)
     if not source.target and not table.targets:
         note(f"Predicting the last column, “{problem.y.columns[0]}”; choose another with --target.")

@@ -64,7 +64,7 @@ class Source:
         return read_table(
             self.file,
             encoding=self.encoding,
-            separator="\t" if self.separator in ("tab", "\\t") else self.separator,
+            separator=self.separator,
             header=self.header,
             sheet=self.sheet,
             types={name: kind for kind, names in kinds.items() for name in names or ()},
@@ -77,10 +77,8 @@ class Source:
         from treeschool.data.problem import pose
 
         problem = pose(table or self.table(), self.target or (), self.task, self.keep or (), self.drop or ())
-        for sentence in problem.notes:
+        for sentence in (*problem.notes, *map(problem.why_left_out, problem.excluded)):
             note(sentence)
-        for name, reason in problem.excluded.items():
-            note(f"Left out “{name}”: {reason}.")
         return problem
 
 

@@ -1,5 +1,6 @@
 """Results go to standard output or a file; notes and progress go to standard error."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -12,6 +13,10 @@ from treeschool.errors import TreeschoolError
 
 def note(message: object) -> None:
     print(escape.line(message), file=sys.stderr)
+
+
+def as_json(record: object) -> str:
+    return json.dumps(record, ensure_ascii=False, indent=2)
 
 
 def write(result: str | bytes, path: Path | None) -> None:

@@ -1,6 +1,5 @@
 """`treeschool report`: the verdict on a table."""
 
-import json
 import sys
 from typing import Annotated, Literal
 
@@ -8,7 +7,7 @@ from typer import Option
 
 from treeschool.cli.judging import ByGroup, ByTime, verdict_on
 from treeschool.cli.options import Output, Seed, Source, reads_table
-from treeschool.cli.output import note, progress, write
+from treeschool.cli.output import as_json, note, progress, write
 
 
 @reads_table
@@ -29,7 +28,7 @@ def command(
     table = source.table()
     verdict = verdict_on(source, table, by_time, by_group, seed)
     if format == "json" or (format is None and output and output.suffix.lower() == ".json"):
-        write(json.dumps(report_record(table, verdict), ensure_ascii=False, indent=2), output)
+        write(as_json(report_record(table, verdict)), output)
     elif output is None and sys.stdout.isatty():
         note("For the whole report, with its charts, add -o report.html.")
     else:

@@ -17,7 +17,6 @@ from treeschool.paths import APP_ROOT
 class BundledTable:
     """What a picker says about a table, and how to get it."""
 
-    title: str
     description: str
     credit: str
     row_label: str | None = None  # the file's column that names the rows
@@ -66,66 +65,52 @@ _GENERATED = "Made for treeschool (MIT)"
 
 BUNDLED = {
     "play-tennis": BundledTable(
-        "Play tennis",
         "14 days of weather, and whether tennis was played.",
         "Quinlan (1986), as named by Mitchell (1997)",
         row_label="Day",
     ),
     "play-tennis-numeric": BundledTable(
-        "Play tennis, with numbers",
         "The same 14 days, with temperature in °F and humidity in percent.",
         "Quinlan (1993), as given by Witten and Frank",
         row_label="Day",
     ),
     "restaurant": BundledTable(
-        "Restaurant",
         "12 visits to a restaurant, and whether the guests waited for a table.",
         "Russell and Norvig, Artificial Intelligence: A Modern Approach",
         row_label="Example",
     ),
     "contact-lenses": BundledTable(
-        "Contact lenses",
         "24 kinds of patient, and the lenses that suit each: hard, soft or none.",
         "Cendrowska (1987)",
         row_label="Patient",
     ),
     "xor": BundledTable(
-        "XOR", "Two switches and a light: neither switch says anything alone.", _GENERATED, make=_xor
+        "Two switches and a light: neither switch says anything alone.", _GENERATED, make=_xor
     ),
     "greedy-trap": BundledTable(
-        "Greedy trap",
         "16 evenings on which the best first question leads to a needlessly large tree.",
         _GENERATED,
         make=_greedy_trap,
     ),
-    "two-moons": BundledTable(
-        "Two moons", "300 noisy points on two interlocking arcs.", _GENERATED, make=_two_moons
-    ),
-    "noisy-wave": BundledTable(
-        "Noisy wave", "200 points scattered round a sine wave.", _GENERATED, make=_noisy_wave
-    ),
+    "two-moons": BundledTable("300 noisy points on two interlocking arcs.", _GENERATED, make=_two_moons),
+    "noisy-wave": BundledTable("200 points scattered round a sine wave.", _GENERATED, make=_noisy_wave),
     "penguins": BundledTable(
-        "Palmer penguins",
         "344 penguins of three species, with their measurements and a few gaps.",
         "Gorman and Palmer Station LTER; Horst, Hill and Gorman (CC0)",
     ),
     "wine": BundledTable(
-        "Wine",
         "The chemistry of 178 Italian wines from three cultivars.",
         "Forina and others; UCI, by way of scikit-learn (CC BY 4.0)",
     ),
     "breast-cancer": BundledTable(
-        "Breast cancer",
         "Cell measurements from 569 tumours, benign or malignant.",
         "Wolberg, Street and Mangasarian; UCI, by way of scikit-learn (CC BY 4.0)",
     ),
     "diabetes": BundledTable(
-        "Diabetes",
         "442 patients, and a number for how far the disease had progressed a year later.",
         "Efron, Hastie, Johnstone and Tibshirani (2004), by way of scikit-learn",
     ),
     "linnerud": BundledTable(
-        "Linnerud",
         "Three exercises and three body measurements of 20 men: several targets at once.",
         "Linnerud, in Tenenhaus (1998), by way of scikit-learn",
         targets=("Weight", "Waist", "Pulse"),

@@ -44,6 +44,9 @@ class Problem:
             digest.update(pd.util.hash_pandas_object(frame).to_numpy().tobytes())
         return digest.hexdigest()
 
+    def why_left_out(self, column: str) -> str:
+        return f"Left out {quoted(column)}: {self.excluded[column]}."
+
 
 def pose(
     table: Table,

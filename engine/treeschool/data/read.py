@@ -25,8 +25,6 @@ from treeschool.data.table import Style, Table
 from treeschool.data.wording import named, quoted
 from treeschool.errors import TreeschoolError
 
-FILE_TYPES = ("csv", "tsv", "txt", "data", "xlsx", "xlsm", "xls", "ods", "parquet", "arff")
-
 _THREADED_ROWS = 20_000
 _NOT_TABLES = {
     "a PDF document": rb"%PDF-",

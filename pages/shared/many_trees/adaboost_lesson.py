@@ -12,10 +12,9 @@ from pages.shared.tree_viewer import tree_viewer
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw.formats import fixed, number, percent
-from treeschool.draw.many_trees.boosting_charts import weights_chart
+from treeschool.draw.many_trees.boosting_charts import alpha_latex, weights_chart
 from treeschool.explain.many_trees.boosting_story import (
     AdaBoostStory,
-    Reweighting,
     adaboost_story,
     suits_id3_stumps,
 )
@@ -49,7 +48,7 @@ def show_adaboost(problem: Problem) -> None:
         at = stepper(
             names, key="round", asks=dict.fromkeys(range(1, len(names)), "What will the next tree ask?")
         )
-    index = at.index - bool(at.question)
+    index = at.revealed
     this = story.rounds[index]
     with picture:
         tree_viewer(this.view, key="stump", height=110 + 80 * (tree.max_depth or 1), leaves=8)
@@ -63,7 +62,7 @@ def show_adaboost(problem: Problem) -> None:
             st.info(f"{this.played.stop} AdaBoost stops here.")
             return
         n_classes = len(story.dataset.targets[0].classes)
-        st.latex(_alpha_formula(this, story.dataset.n_rows if index == 0 else None, n_classes))
+        st.latex(alpha_latex(this, story.dataset.n_rows if index == 0 else None, n_classes))
         halved = f" (Books that halve α get {fixed(this.played.alpha / 2)}, with the same weights and votes.)"
         say(
             f"α is this tree's say in the vote. Missed rows are multiplied by e<sup>α</sup> = "
@@ -96,14 +95,3 @@ def _round_words(story: AdaBoostStory, index: int) -> str:
         f"Grown on the new weights, {tree} {index + 1} {missed} The vote of all {index + 1} gets "
         f"**{this.n_right:,} of {n_rows:,}** training rows right."
     )
-
-
-def _alpha_formula(this: Reweighting, equal_rows: int | None, n_classes: int) -> str:
-    """While the weights are equal, the error is a plain fraction of the rows."""
-    error = (
-        f"{this.n_wrong}/{equal_rows}" if equal_rows and equal_rows < 1000 else number(this.played.error, 3)
-    )
-    filled, alpha = rf"\ln\frac{{1 - {error}}}{{{error}}}", rf"\mathbf{{{fixed(this.played.alpha)}}}"
-    if n_classes > 2:
-        return rf"\alpha = {filled} + \ln({n_classes} - 1) = {alpha}"
-    return rf"\alpha = \ln\frac{{1 - \varepsilon}}{{\varepsilon}} = {filled} = {alpha}"

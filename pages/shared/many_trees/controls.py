@@ -1,6 +1,5 @@
 """Widgets that the chapters on many trees share."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import plotly.graph_objects as go
@@ -8,22 +7,12 @@ import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
-from pages.shared.frame import offer_larger
 from pages.shared.show import chart
-from pages.shared.view_switch import pick_view
 from treeschool.data.problem import Problem
 from treeschool.explain.many_trees.focus import MOST_ROWS, Focus, curve_columns, focus_on
 
 FEW_ROWS = 50  # below this, a chapter warns that its figures are mostly luck
 _ALL_COLUMNS = ""
-
-
-def choose_view(problem: Problem, titles: Mapping[str, str], larger: str) -> str:
-    """Only the chosen view is computed. Beside the switch, a small table gets the offer of a `larger` one."""
-    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-        view = pick_view(titles)
-        offer_larger(problem, larger)
-    return view
 
 
 def choose_column(problem: Problem) -> str | None:

@@ -31,9 +31,8 @@ def show_jury() -> None:
             + (
                 "Raise ρ and the gain drains away: that is why a forest makes its trees differ."
                 if skill > 0.5
-                else ""
+                else "Voters have to beat a coin for a vote to help."
             )
-            + ("Voters have to beat a coin for a vote to help." if skill <= 0.5 else "")
         )
     with right:
         chart(by_size, key="by_size")

@@ -55,7 +55,7 @@ def depth_stepper(deepest: int, question: str) -> tuple[int, Position]:
     """The depth from 1 up, and the stepper's position. While it asks, the depth stays one behind."""
     depths = range(1, max(deepest, 1) + 1)
     at = stepper([f"grow to depth {depth}" for depth in depths], key="depth", asks={1: question}, seconds=1.2)
-    return at.index + (not at.question), at
+    return at.revealed + 1, at
 
 
 @cached

@@ -16,7 +16,13 @@ from treeschool.draw import escape
 from treeschool.draw.formats import shorten
 from treeschool.draw.tree_text import size_text
 from treeschool.explain.nodes import Node
-from treeschool.explain.one_tree.stability import Regrown, Trial, drop_each_row, without_row
+from treeschool.explain.one_tree.stability import (
+    Regrown,
+    Trial,
+    drop_each_row,
+    most_telling_first,
+    without_row,
+)
 
 _MOST_PILLS = 16
 _MOST_NAMED = 4
@@ -44,7 +50,7 @@ def drop_one_row(problem: Problem) -> None:
 
 def _pick_row(problem: Problem, trials: tuple[Trial, ...]) -> int:
     """By default, the row whose loss is felt highest in the tree."""
-    ranked = sorted(trials, key=lambda trial: (not trial.new_root, trial.depth is None, trial.depth))
+    ranked = most_telling_first(trials)
     changing = {trial.row for trial in trials if trial.depth is not None}
     as_pills = len(trials) <= _MOST_PILLS
     look: dict[str, Any] = {"wrap": True} if as_pills else {"width": 230}

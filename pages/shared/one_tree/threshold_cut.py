@@ -12,7 +12,7 @@ from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw import escape
 from treeschool.draw.formats import fixed, shorten
-from treeschool.draw.one_tree.cut_charts import cut_chart
+from treeschool.draw.one_tree.cut_charts import cut_chart, cut_latex
 from treeschool.explain.one_tree.cuts import Cut, Cuts, Side, cut_at, root_cuts
 from treeschool.explain.one_tree.regions import second_cut
 
@@ -24,10 +24,8 @@ def one_cut(problem: Problem, column: str) -> None:
     cuts, dataset = _cuts(problem, axes), tree_on(problem, axes).dataset
     picture, words = st.columns([3, 2], gap="medium")
     with picture:
-        quarter = len(cuts.labels) // 4
-        start = cuts.labels[
-            quarter if quarter != cuts.best else len(cuts.labels) // 2
-        ]  # leave it to be found
+        quarter, half = len(cuts.labels) // 4, len(cuts.labels) // 2
+        start = cuts.labels[half if quarter == cuts.best else quarter]  # leave the best to be found
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             title = f"Cut {escape.markdown(shorten(column))} at"
             label = settings.choice(title, cuts.labels, start, key="cut", style="slider")
@@ -58,11 +56,7 @@ def _arithmetic(cut: Cut, label: str, target: Target) -> None:
     classes = [class_name(shorten(name, 10), place) for place, name in enumerate(target.labels)]
     heading = " / ".join(classes) if len(classes) <= _NAMED_CLASSES else "Classes"
     say("\n".join([f"| Rows | {heading} | Entropy |", "|:-|:-|-:|", *rows]))
-    left, right = (
-        rf"\tfrac{{{side.rows}}}{{{cut.whole.rows}}} \cdot {fixed(side.entropy)}"
-        for side in (cut.left, cut.right)
-    )
-    st.latex(rf"\small {fixed(cut.whole.entropy)} - {left} - {right} = \mathbf{{{fixed(cut.gain)}}}")
+    st.latex(cut_latex(cut))
 
 
 def _mix(side: Side) -> str:

@@ -6,9 +6,9 @@ import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
+from pages.shared.downloads import solution_download
 from pages.shared.practice.question import show_blocks
 from pages.shared.show import say, strong
-from pages.shared.solution_download import solution_download
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
 from treeschool.draw import escape

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from pages.shared.downloads import tree_downloads
 from pages.shared.show import chart
-from pages.shared.tree_viewer import tree_downloads, tree_viewer
+from pages.shared.tree_viewer import tree_viewer
 from pages.shared.verdict.verdicts import Judged, tell
 from treeschool.draw import escape
 from treeschool.draw.verdict import words

@@ -14,7 +14,7 @@ from treeschool.draw.many_trees.focus_charts import focus_figure, model_line, ro
 from treeschool.draw.many_trees.forest_charts import guessing_level
 from treeschool.draw.palette import ACCENT, BAD, GOOD, MUTED, translucent
 from treeschool.explain.error_rates import error_name
-from treeschool.explain.many_trees.boosting_story import AdaBoostStory, Correction
+from treeschool.explain.many_trees.boosting_story import AdaBoostStory, Correction, Reweighting
 from treeschool.explain.many_trees.contest import Contest
 from treeschool.explain.many_trees.focus import Focus
 
@@ -82,6 +82,17 @@ def contest_chart(dataset: Dataset, contest: Contest, height: int = 420) -> go.F
         yaxis={"rangemode": "tozero"},
         hovermode="x",
     )
+
+
+def alpha_latex(this: Reweighting, equal_rows: int | None, n_classes: int) -> str:
+    """While the weights are equal, the error is a plain fraction of the rows."""
+    error = (
+        f"{this.n_wrong}/{equal_rows}" if equal_rows and equal_rows < 1000 else number(this.played.error, 3)
+    )
+    filled, alpha = rf"\ln\frac{{1 - {error}}}{{{error}}}", rf"\mathbf{{{fixed(this.played.alpha)}}}"
+    if n_classes > 2:
+        return rf"\alpha = {filled} + \ln({n_classes} - 1) = {alpha}"
+    return rf"\alpha = \ln\frac{{1 - \varepsilon}}{{\varepsilon}} = {filled} = {alpha}"
 
 
 def _weight_bars(story: AdaBoostStory, index: int, height: int) -> go.Figure:

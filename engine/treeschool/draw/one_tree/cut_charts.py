@@ -12,7 +12,7 @@ from treeschool.draw.charts import FIXED_LEGEND, figure, upright
 from treeschool.draw.formats import fixed, shorten
 from treeschool.draw.one_tree.scatter import class_traces, lane_axis, lane_heights, on_axis, padded
 from treeschool.draw.palette import ACCENT, MUTED, class_colour, translucent
-from treeschool.explain.one_tree.cuts import Cuts
+from treeschool.explain.one_tree.cuts import Cut, Cuts
 from treeschool.explain.one_tree.regions import Points, boxes
 from treeschool.learn.tree import Tree
 
@@ -76,6 +76,15 @@ def cut_chart(dataset: Dataset, points: Points, cuts: Cuts, chosen: int) -> go.F
             | {"text": f" gain <b>{fixed(cuts.gains[chosen])}</b> ", "yref": "y domain", "xanchor": side},
         ],
     )
+
+
+def cut_latex(cut: Cut) -> str:
+    """The entropy before, minus the weighted entropy of each side."""
+    left, right = (
+        rf"\tfrac{{{side.rows}}}{{{cut.whole.rows}}} \cdot {fixed(side.entropy)}"
+        for side in (cut.left, cut.right)
+    )
+    return rf"\small {fixed(cut.whole.entropy)} - {left} - {right} = \mathbf{{{fixed(cut.gain)}}}"
 
 
 def region_chart(

@@ -73,9 +73,7 @@ def _guessing(standing: Standing) -> str:
 
 def warnings(verdict: Verdict) -> list[str]:
     """What must be read together with the headline."""
-    setting = verdict.setting
-    leaks = [f"Left out {quoted(name)}: {setting.problem.excluded[name]}." for name in setting.leaks]
-    return [*leaks, *verdict.cautions]
+    return [*map(verdict.setting.problem.why_left_out, verdict.setting.leaks), *verdict.cautions]
 
 
 def method(setting: Setting) -> list[str]:

@@ -1,5 +1,6 @@
 """What becomes of an ID3 tree when one row is taken from its table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +52,11 @@ def drop_each_row(tree: Tree) -> tuple[Trial, ...]:
         new_root = tree.dataset.names[root] if root not in (-1, tree.columns[0]) else None
         trials.append(Trial(row, int(tree.depths[nodes[0]]) if nodes else None, new_root))
     return tuple(trials)
+
+
+def most_telling_first(trials: Iterable[Trial]) -> list[Trial]:
+    """Rows whose loss changes the root's column lead, and then those whose loss is felt highest."""
+    return sorted(trials, key=lambda trial: (not trial.new_root, trial.depth is None, trial.depth))
 
 
 def _regrown(tree: Tree, row: int) -> Tree:
