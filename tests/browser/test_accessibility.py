@@ -24,3 +24,11 @@ def test_no_view_of_any_chapter_has_a_serious_or_critical_fault(visit):
 
     tab.lesson.evaluate("lesson => lesson.append(document.createElement('button'))")
     assert "button-name" in [rule for rule, _ in tab.accessibility_faults()], "a planted fault went unseen"
+
+
+def test_a_primary_button_in_a_dialog_has_readable_text_in_both_themes(visit):
+    tab = visit("glossary", dark=True).upload("own.csv", b"size,label\n1,no\n2,yes\n3,yes\n")
+    button = tab.click("How the file is read").page.get_by_role("button", name="Read it again")
+    expect(button).to_have_css("color", "rgb(20, 22, 29)")
+    tab.page.emulate_media(color_scheme="light")
+    expect(button).to_have_css("color", "rgb(255, 255, 255)")

@@ -25,4 +25,10 @@ if (!window.treeschoolKeys) {
     new URL(url, location.href).pathname === location.pathname
       ? history.replaceState(state, title, url)
       : push(state, title, url);
+
+  // Dialogs and popovers hang outside the app's element, where light-dark() would always choose light.
+  const app = document.querySelector(".stApp");
+  const shareTheme = () => (document.body.style.colorScheme = getComputedStyle(app).colorScheme);
+  new MutationObserver(shareTheme).observe(app, { attributes: true });
+  shareTheme();
 }
