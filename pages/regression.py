@@ -9,6 +9,7 @@ from pages.shared.frame import chapter, offer_larger, require
 from pages.shared.one_tree.number_trees import (
     Axes,
     cuttable,
+    dataset_on,
     depth_stepper,
     note_rows,
     pick_column,
@@ -120,7 +121,7 @@ def staircase(problem: Problem, axes: Axes, depth: int) -> go.Figure:
 
 @cached
 def extrapolated(problem: Problem, axes: Axes, seen: int) -> tuple[Extrapolation, go.Figure]:
-    result = extrapolate(tree_on(problem, axes).dataset, seen / 100, BEYOND_DEPTH)
+    result = extrapolate(dataset_on(problem, axes), seen / 100, BEYOND_DEPTH)
     return result, beyond_chart(result, points_on(problem, axes))
 
 

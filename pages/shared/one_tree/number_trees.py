@@ -9,6 +9,7 @@ from pages.shared import settings
 from pages.shared.cache import cached
 from pages.shared.frame import Unsuitable
 from pages.shared.stepper import Position, stepper
+from treeschool.data.encode import Dataset
 from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.explain.nodes import TreeView
@@ -59,19 +60,23 @@ def depth_stepper(deepest: int, question: str) -> tuple[int, Position]:
 
 
 @cached
+def dataset_on(problem: Problem, axes: Axes) -> Dataset:
+    return narrowed(problem, axes.columns, axes.target, keep_gaps=axes.keep_gaps)
+
+
+@cached
 def tree_on(problem: Problem, axes: Axes, depth: int = DEEPEST) -> TreeView:
-    dataset = narrowed(problem, axes.columns, axes.target, keep_gaps=axes.keep_gaps)
-    return TreeView(fit_tree(dataset, TreeSettings(many_way=True, max_depth=depth)))
+    return TreeView(fit_tree(dataset_on(problem, axes), TreeSettings(many_way=True, max_depth=depth)))
 
 
 @cached
 def points_on(problem: Problem, axes: Axes) -> Points:
-    return points_of(tree_on(problem, axes).dataset)
+    return points_of(dataset_on(problem, axes))
 
 
 def note_rows(problem: Problem, axes: Axes, *more: str) -> None:
     """Say so if the tree or its picture lacks some of the table's rows."""
-    total, used = len(problem.X), tree_on(problem, axes).dataset.n_rows
+    total, used = len(problem.X), dataset_on(problem, axes).n_rows
     drawn = len(points_on(problem, axes).rows)
     notes = [
         f"Left out: {counted(total - used, 'row')} with no value to plot." * (used < total),

@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
-from pages.shared.one_tree.number_trees import Axes, note_rows, points_on, tree_on
+from pages.shared.one_tree.number_trees import Axes, dataset_on, note_rows, points_on, tree_on
 from pages.shared.show import chart, class_name, corrects, say, strong
 from treeschool.data.encode import Target
 from treeschool.data.problem import Problem
@@ -21,7 +21,7 @@ _NAMED_CLASSES = 3
 
 def one_cut(problem: Problem, column: str) -> None:
     axes = Axes((column,), keep_gaps=True)
-    cuts, dataset = _cuts(problem, axes), tree_on(problem, axes).dataset
+    cuts, dataset = _cuts(problem, axes), dataset_on(problem, axes)
     picture, words = st.columns([3, 2], gap="medium")
     with picture:
         quarter, half = len(cuts.labels) // 4, len(cuts.labels) // 2
@@ -98,4 +98,4 @@ def _cuts(problem: Problem, axes: Axes) -> Cuts:
 
 @cached
 def _picture(problem: Problem, axes: Axes, chosen: int) -> go.Figure:
-    return cut_chart(tree_on(problem, axes).dataset, points_on(problem, axes), _cuts(problem, axes), chosen)
+    return cut_chart(dataset_on(problem, axes), points_on(problem, axes), _cuts(problem, axes), chosen)
