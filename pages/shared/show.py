@@ -1,8 +1,9 @@
 """How a chapter speaks: its sentences, callouts and charts. Escape a user's text before it comes here."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.shared.frame import presenting
@@ -10,9 +11,6 @@ from pages.shared.terms import TERMS
 from treeschool.draw import escape
 from treeschool.draw.balls import glyph
 from treeschool.draw.charts import alt_text
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 _MARKED_TERM = re.compile(r"\[\[(?:([^\[\]|]+)\|)?([^\[\]|]+)\]\]")
 
@@ -42,17 +40,31 @@ def class_name(label: str, place: int) -> str:
     return f"{glyph(place)}&nbsp;{strong(label)}"
 
 
-def chart(figure: "go.Figure", *, key: str, **options: Any) -> Any:
+def chart(figure: go.Figure, *, key: str, **options: Any) -> Any:
     """Show a figure made by `draw.charts.figure`. `options`, such as `on_select`, go to `st.plotly_chart`."""
-    figure = _with_type_size(figure, 17 if presenting() else 13)
+    size = 17 if presenting() else 13
+    finished = vars(figure).setdefault("_finished", {})  # kept with the figure, which is usually cached
+    if size not in finished:
+        finished[size] = _Finished(_with_type_size(figure, size))
     config = {"displayModeBar": False, "showTips": False}
-    return st.plotly_chart(figure, key=key, alt=alt_text(figure), config=config, **options)
+    return st.plotly_chart(finished[size], key=key, alt=alt_text(figure), config=config, **options)
 
 
-def _with_type_size(figure: "go.Figure", size: int) -> "go.Figure":
+class _Finished(go.Figure):  # type: ignore[misc]
+    """Hands Streamlit a specification as it is. Streamlit would check a dict, and copy a real figure."""
+
+    def __init__(self, spec: dict[str, Any]) -> None:
+        self._spec = spec
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._spec
+
+
+def _with_type_size(figure: go.Figure, size: int) -> dict[str, Any]:
     """A copy, because the figure may be in a cache that other visitors share."""
-    spec = figure.to_dict()
+    spec: dict[str, Any] = figure.to_dict()
     layout = spec["layout"]
+    layout["datarevision"] = 0  # Streamlit hands Plotly each chart twice; this spares the second drawing
     axes = [axis for name, axis in layout.items() if name[1:5] == "axis"]
     for part in (layout, layout.setdefault("legend", {}), *(axis.setdefault("title", {}) for axis in axes)):
         part.setdefault("font", {}).setdefault("size", size)
@@ -61,7 +73,7 @@ def _with_type_size(figure: "go.Figure", size: int) -> "go.Figure":
     for trace in spec["data"]:
         if "text" in trace or "texttemplate" in trace:
             trace.setdefault("textfont", {}).setdefault("size", size)
-    return type(figure)(spec, _validate=False)
+    return spec
 
 
 def _explained(found: re.Match[str]) -> str:
