@@ -1,35 +1,41 @@
-"""Results kept between reruns, within one budget of bytes for the whole server."""
+"""What the server keeps between reruns: results and visitors' tables, each within a budget of bytes."""
 
-import sys
+import gc
 import threading
+import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import wraps
-from itertools import islice
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from pages.shared.jobs import turn_for
+from pages.shared.weighing import bytes_of
 from treeschool.data.problem import Problem
+from treeschool.errors import TreeschoolError
 
 BUDGET_BYTES = 768 * 2**20
+TABLES_BUDGET_BYTES = 2 * 2**30
 _ENTRY_BYTES = 4096  # charged for each entry, so that many tiny results are bounded too
-_SAMPLE = 50
+_GROWING_SECONDS = 60  # how long after its last use a result may still grow
+_WEIGHING_PAUSE_SECONDS = 10
+_WEIGHING_SHARE = 0.02  # of the time
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Entry:
     value: Any
-    size: int
-    about_problem: bool
+    problems: list[Problem]
+    size: int = 0
+    used_at: float = field(default_factory=time.monotonic)
+    weighed_at: float = 0.0
 
 
 class _Store:
@@ -38,6 +44,7 @@ class _Store:
     def __init__(self) -> None:
         self.entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self.size = 0
+        self.tables: dict[str, tuple[object, ...]] = {}  # see `hold`
         self.computing: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
         with _lock:
             _stores.add(self)
@@ -46,12 +53,23 @@ class _Store:
         with _lock:
             if key in self.entries:
                 self.entries.move_to_end(key)
+                self.entries[key].used_at = time.monotonic()
             return self.entries.get(key)
 
     def put(self, key: Hashable, entry: _Entry) -> None:
         with _lock:
             self.entries[key] = entry
-            self.size += entry.size
+        self.weigh(key)
+
+    def weigh(self, key: Hashable) -> None:
+        if (entry := self.entries.get(key)) is None:
+            return
+        entry.weighed_at = time.monotonic()
+        size = _ENTRY_BYTES + bytes_of([key, entry.value], beside=entry.problems)
+        with _lock:
+            if self.entries.get(key) is entry:
+                self.size += size - entry.size
+                entry.size = size
             # Whoever holds most gives way, so one visitor's forests cannot push out a class's lessons.
             while sum(store.size for store in _stores) > BUDGET_BYTES:
                 largest = max(_stores, key=lambda store: store.size)
@@ -90,8 +108,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
             # When a class follows one link, the first visitor computes and the rest wait for that result.
             with turn_for(*problems), one_at_a_time:
                 if (entry := store.get(key)) is None:
-                    value = function(*args, **kwargs)
-                    entry = _Entry(value, _ENTRY_BYTES + _added_bytes([key, value], problems), bool(problems))
+                    entry = _Entry(function(*args, **kwargs), problems)
                     store.put(key, entry)
         result: R = entry.value
         return result
@@ -108,8 +125,51 @@ def forget_private_problems() -> None:
     """Drop the visitor's results about earlier tables, which would keep those tables in memory."""
     store = _private_store()
     with _lock:
-        for key in [key for key, entry in store.entries.items() if entry.about_problem]:
+        for key in [key for key, entry in store.entries.items() if entry.problems]:
             store.drop(key)
+
+
+def hold(**parts: tuple[object, ...]) -> None:
+    """Count what a visitor's table is made of, by role. It cannot be made again, so it is never dropped.
+
+    If other visitors' tables leave no room, this raises TreeschoolError and nothing has changed.
+    """
+    store = _private_store()
+    tables = store.tables | parts
+    if not _has_room(store, tables):
+        gc.collect()  # visitors who have left may still be counted
+        if not _has_room(store, tables):
+            raise TreeschoolError(
+                "Other visitors' tables leave this server no room for yours; try a smaller one, or try later."
+            )
+    store.tables = tables
+
+
+def weigh_again(rest: Callable[[float], None] = time.sleep) -> None:
+    """Models work out some of their parts on first use, so a result can grow after it was stored."""
+    with _lock:
+        due = [
+            (store, key)
+            for store in _stores
+            for key, entry in store.entries.items()
+            if entry.weighed_at < entry.used_at + _GROWING_SECONDS
+        ]
+    for store, key in due:
+        start = time.thread_time()
+        store.weigh(key)
+        rest((time.thread_time() - start) / _WEIGHING_SHARE)
+
+
+def keep_weighing() -> None:
+    while True:
+        time.sleep(_WEIGHING_PAUSE_SECONDS)
+        weigh_again()
+
+
+def _has_room(own: _Store, tables: object) -> bool:
+    with _lock:
+        others = [store.tables for store in _stores if store is not own and store.tables]
+    return not others or bytes_of(tables) + sum(map(bytes_of, others)) <= TABLES_BUDGET_BYTES
 
 
 def _private_store() -> _Store:
@@ -125,7 +185,7 @@ def _is_public(value: object, beside_problem: bool) -> bool:
     if isinstance(value, tuple | frozenset):
         return all(_is_public(item, beside_problem) for item in value)
     if is_dataclass(value):  # settings, such as TreeSettings
-        return all(_is_public(getattr(value, field.name), beside_problem) for field in fields(value))
+        return all(_is_public(getattr(value, part.name), beside_problem) for part in fields(value))
     if isinstance(value, str):  # on its own, text could be a pasted table
         return beside_problem
     return value is None or isinstance(value, int | float | np.number)
@@ -135,28 +195,3 @@ def _key_of(value: object) -> Hashable:
     if isinstance(value, Problem):
         return value.fingerprint, value.name, value.notes, tuple(value.excluded.items())
     return type(value), value  # max_features=1 and max_features=1.0 are equal, yet mean different things
-
-
-def _added_bytes(value: object, problems: Iterable[Problem]) -> int:
-    """What keeping `value` costs. The problems that it refers to are in memory anyway."""
-    held = [part for problem in problems for part in (problem, *vars(problem).values())]
-    held += [array for part in held for array in getattr(part, "__dict__", {}).values()]
-    return _bytes_of(value, {id(part) for part in held})
-
-
-def _bytes_of(value: Any, seen: set[int]) -> int:
-    if id(value) in seen or isinstance(value, type) or callable(value):
-        return 0
-    seen.add(id(value))
-    if isinstance(value, np.ndarray):
-        return value.nbytes
-    if isinstance(value, pd.DataFrame | pd.Series | pd.Index):
-        return int(np.sum(value.memory_usage(deep=True)))
-    if isinstance(value, dict):
-        parts = value.values()
-    elif isinstance(value, list | tuple | set | frozenset):
-        parts = value  # type: ignore[assignment]
-    else:
-        parts = getattr(value, "__dict__", {}).values()
-    sample = [_bytes_of(part, seen) for part in list(islice(parts, _SAMPLE))]
-    return sys.getsizeof(value) + sum(sample) * len(parts) // max(len(sample), 1)

@@ -85,6 +85,8 @@ def set_table(
 
 def select(chosen: Selection) -> None:
     before = selection()
+    if chosen.bundled is None:
+        results.hold(in_use=(chosen.table, chosen.problem))
     st.session_state["selection"] = chosen
     if chosen.bundled is None:
         st.session_state["own_selection"] = chosen

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.shared import tables
+from pages.shared import cache, tables
 from treeschool.data.read import read_table
 from treeschool.data.table import Table
 from treeschool.draw import escape
@@ -79,6 +80,7 @@ def target_box(*, key: str, **options: Any) -> None:
 
 
 def open_file(name: str, content: bytes) -> None:
+    cache.hold(file=(content,), read=())
     st.session_state["upload"] = upload = Upload(name, content)
     read_with(upload, {})
 
@@ -88,8 +90,9 @@ def read_with(upload: Upload, options: Mapping[str, Any]) -> None:
     stop_waiting()
     current = tables.selection()
     is_in_use = upload.table is current.table
-    upload.table = table = read_table(upload.content, name=upload.name, **options)
-    upload.options = options
+    table = read_table(upload.content, name=upload.name, **options)
+    cache.hold(read=(table,))
+    upload.table, upload.options = table, options
     if is_in_use:
         with suppress(TreeschoolError):
             return tables.set_table(table, current.targets, keep=current.keep, drop=current.drop)
@@ -103,7 +106,16 @@ def read_with(upload: Upload, options: Mapping[str, Any]) -> None:
 def _uploaded(key: str) -> None:
     stop_waiting()
     if file := st.session_state[key]:
+        _release_earlier_file(file.file_id)
         open_file(file.name, file.getvalue())
+
+
+def _release_earlier_file(file_id: str) -> None:
+    """Streamlit keeps a file until the visit ends if its box has meanwhile left the page."""
+    earlier, run = st.session_state.get("upload_id"), get_script_run_ctx()
+    if run and earlier not in (None, file_id):
+        run.uploaded_file_mgr.remove_file(run.session_id, earlier)  # type: ignore[attr-defined]
+    st.session_state["upload_id"] = file_id
 
 
 def _retarget(key: str) -> None:

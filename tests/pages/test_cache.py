@@ -8,7 +8,9 @@ import streamlit as st
 
 from pages.shared import cache, jobs
 from pages.shared.tables import bundled_problem, bundled_table
+from pages.shared.weighing import bytes_of
 from treeschool.data.problem import Problem, pose
+from treeschool.errors import TreeschoolError
 
 
 @pytest.fixture(autouse=True)
@@ -90,3 +92,29 @@ def test_a_huge_job_holds_up_only_other_huge_jobs():
     assert not second.is_set()
     finish.set()
     assert second.wait(10)
+
+
+def test_a_result_that_grows_after_it_was_stored_still_keeps_to_the_budget(monkeypatch):
+    monkeypatch.setattr(cache, "BUDGET_BYTES", 1_000_000)
+    models = [compute(b"upload", seed) for seed in range(10)]
+    for model in models:
+        vars(model)["worked_out_later"] = np.zeros(300_000, np.uint8)
+    cache.weigh_again(rest=lambda _: None)
+    assert [entry.value for store in cache._stores for entry in store.entries.values()] == models[-3:]
+
+
+def test_a_slice_weighs_as_much_as_the_array_that_it_keeps_alive():
+    assert bytes_of(np.zeros(1_000_000, np.uint8)[:10]) == 1_000_000
+
+
+def test_a_table_is_refused_while_other_visitors_tables_fill_the_server(arrive, monkeypatch):
+    monkeypatch.setattr(cache, "TABLES_BUDGET_BYTES", 1_000_000)
+    first = arrive()
+    for _ in range(3):  # each file replaces the one before
+        cache.hold(file=(bytes(700_000),))
+    arrive()
+    cache.hold(file=(bytes(200_000),))
+    with pytest.raises(TreeschoolError, match="no room"):
+        cache.hold(file=(bytes(700_000),))
+    first.clear()
+    cache.hold(file=(bytes(700_000),))
