@@ -103,7 +103,7 @@ def show_variance(problem: Problem, column: str | None, learner: Learner, m: int
             say("Every model gives the same answers on this table, so there is no variance to remove.")
             return
         corrects(
-            "Averaging m models divides the variance by m.",
+            "“Averaging m models divides the variance by m.”",
             f"Only if their errors are uncorrelated. These learn from the same rows, with [[correlation]] "
             f"ρ = {fixed(rho, 2)}. At m = {m}, σ² = {number(one.variance, 3)} becomes "
             f"**{number(many.variance, 3)}**. The formula gives {number(found.predicted_variance(m), 3)}; "

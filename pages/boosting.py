@@ -60,7 +60,7 @@ def show_contest(problem: Problem) -> None:
             + sample_note(problem, CONTEST_ROWS)
         )
         corrects(
-            "Boosting always beats bagging.",
+            "“Boosting always beats bagging.”",
             f"It depends on the table and the settings, so test both. Here bagged full trees end at "
             f"{against(contest.boosted, contest.bagged_full)}.",
         )

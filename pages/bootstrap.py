@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
-from pages.shared.frame import chapter
+from pages.shared.frame import chapter, presenting
 from pages.shared.many_trees.sampling_lesson import many_samples
 from pages.shared.show import ask, chart, corrects, say, strong
 from pages.shared.stepper import stepper
@@ -38,10 +38,8 @@ def one_sample(problem: Problem) -> None:
     n_rows, stops = len(problem.X), pauses(len(problem.X))
     sample = settings.recall_number("sample", 1, MOST_SAMPLES, 1)
     names = [f"draw ball {n}" if n - before == 1 else f"draw on to {n:,}" for before, n in pairwise(stops)]
-    at = stepper(
-        ["fill the bag", *names], asks={len(names): "How many rows will never be drawn?"}, seconds=0.7
-    )
-    now, order, picture = piles(problem, sample - 1, stops[at.revealed])
+    at = stepper(["fill the bag", *names], seconds=0.7)
+    now, order, picture = piles(problem, sample - 1, stops[at.index])
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart(picture, key="piles")
@@ -53,16 +51,16 @@ def one_sample(problem: Problem) -> None:
             )
             st.button("Draw a whole new sample", on_click=new_sample, args=(sample, len(stops)))
     with right:
-        if at.question:
-            ask(at.question)
-            return
         with st.container(key="narration"):
             say(draw_words(problem, now))
+        if presenting() and not now.finished:  # the room guesses before it sees the formula
+            ask("How many rows will never be drawn?")
+            return
         missing = rf"\left(1 - \tfrac{{1}}{{{n_rows}}}\right)^{{{n_rows}}}"
         st.latex(rf"P(\text{{never drawn}}) = {missing} = {left_out_chance(n_rows):.3f}")
         chart(curve(n_rows), key="left_out")
         corrects(
-            "N draws from N rows give you the table back.",
+            "“N draws from N rows give you the table back.”",
             f"A row can be missed every time. On average **{percent(left_out_chance(n_rows), 1)}** "
             f"of these {n_rows:,} rows are left out, and {percent(LEFT_OUT_LIMIT, 1)} in the limit.",
         )

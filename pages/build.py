@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.shared.cache import cached
-from pages.shared.frame import chapter, offer_table, require
+from pages.shared.frame import chapter, offer_table, presenting, require
 from pages.shared.one_tree.build_moves import Moves, current_leaf, current_moves, hand_tree, play, work_on
 from pages.shared.show import chart, corrects, say, strong
 from pages.shared.tree_viewer import tree_viewer
@@ -37,12 +37,11 @@ def show(problem: Problem) -> None:
         offer_table(f"Try {puzzle}", puzzle, "use_puzzle")
     left, right = st.columns(2)
     tall = id3.depth > 3  # then ID3's tree takes a whole column
+    heights = (410, 410) if not tall else (460, 525) if presenting() else (355, 565)
     with left:
         say(f"**Your tree** · {score(yours.view)}")
         dashed = yours.open_leaves[:MOST_DASHED]
-        tree_viewer(
-            yours.view, key="yours", height=355 if tall else 410, focus=leaf, pending=dashed, on_click=work_on
-        )
+        tree_viewer(yours.view, key="yours", height=heights[0], focus=leaf, pending=dashed, on_click=work_on)
         with st.container(horizontal=True):
             st.button(
                 "Let ID3 finish", "finish", on_click=play, args=((*moves, FINISH),), disabled=leaf is None
@@ -52,9 +51,9 @@ def show(problem: Problem) -> None:
         say(advice(problem, moves, leaf))
     with right:
         say(f"**ID3's tree** · {score(id3)}")
-        tree_viewer(id3, key="id3", height=565 if tall else 410, leaves=10 if id3.n_leaves <= 10 else 7)
+        tree_viewer(id3, key="id3", height=heights[1], leaves=10 if id3.n_leaves <= 10 else 7)
     with left if tall else right:
-        corrects("The best split each time makes the best tree.", greed(problem))
+        corrects("“The best split each time makes the best tree.”", greed(problem))
     hint = st.expander("Hint: where each first question leads", key="hint", on_change="rerun")
     if hint.open:
         with hint:

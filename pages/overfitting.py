@@ -61,7 +61,7 @@ def grow_or_prune(problem: Problem, pruning: bool) -> None:
         if picture is not None and len(problem.X) > MOST_POINTS:
             st.caption(f"The picture shows {MOST_POINTS} of the rows; the scores use them all.")
     with aside:
-        corrects("The training score says how good a tree is.", the_gap(curves))
+        corrects("“The training score says how good a tree is.”", the_gap(curves))
 
 
 def pick_depth(curves: FitCurves) -> int:

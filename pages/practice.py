@@ -13,7 +13,7 @@ from treeschool.data.problem import Problem
 from treeschool.draw.handouts.as_html import BLOCK_STYLE
 from treeschool.explain.exercises.question import Exercise
 from treeschool.explain.exercises.variants import TOPICS, variant
-from treeschool.explain.handouts.blocks import paragraph
+from treeschool.explain.handouts.blocks import Grid, paragraph
 
 _MOST_TABLES = 1_000_000
 
@@ -69,12 +69,13 @@ def practise(topic: str) -> None:
         attempts = {letter: Attempt() for letter in exercise.lettered}
         sitting = st.session_state["sitting"] = Sitting((topic, number), attempts)
 
-    table, *other_facts = exercise.given
+    table, *facts = exercise.given
+    grids = [fact for fact in facts if isinstance(fact, Grid)]
     given, asked = st.columns([1, 2], gap="medium")
     with given:
         show_blocks([table])
     with asked:
-        show_blocks([paragraph(exercise.story), *other_facts])
+        show_blocks([paragraph(exercise.story), *grids])
     with asked, st.container(border=True):
         letters = list(exercise.lettered)
         letter = settings.choice(
@@ -97,6 +98,9 @@ def practise(topic: str) -> None:
                     args=("question", following),
                     type="primary" if attempt.is_right else "secondary",
                 )
+    if formulas := [fact for fact in facts if not isinstance(fact, Grid)]:
+        with asked:  # below the question, or they would push its feedback off a laptop's screen
+            show_blocks(formulas)
 
 
 chapter("practice", show)

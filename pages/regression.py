@@ -82,7 +82,7 @@ def steps(problem: Problem, axes: Axes) -> None:
             ask(at.question)
         else:
             corrects(
-                "Less variance left means a better tree.",
+                "“Less variance left means a better tree.”",
                 "On the training rows no cut can raise it, not even one that only follows noise.",
             )
     tree = st.expander("The same steps as a tree", key="as_tree", on_change="rerun")
@@ -109,7 +109,7 @@ def beyond(problem: Problem, axes: Axes) -> None:
         )
         tree_viewer(TreeView(result.tree), key="beyond_tree", height=410, lit=result.path, leaves=2)
         corrects(
-            "A tree continues the trend.",
+            "“A tree continues the trend.”",
             f"It has no [[extrapolation]]: every larger {column} takes this path, and gets {answer}.",
         )
 

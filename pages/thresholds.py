@@ -79,7 +79,7 @@ def many_cuts(problem: Problem, axes: Axes) -> None:
             ask(at.question)
         else:
             corrects(
-                "A tree can cut at a slant.",
+                "“A tree can cut at a slant.”",
                 "Each question is about one column, so a slanted [[decision boundary]] takes a staircase.",
             )
 

@@ -1,6 +1,7 @@
 // Shows the SVG that draw/tree_picture.py makes. Panning is the browser's own scrolling.
 
 const SMALLEST_FIT = 0.8; // below this the text cannot be read, so a wide tree scrolls instead
+const TIGHT_FIT = 0.68; // on a phone, or where slightly smaller text lets the whole tree show
 const viewers = new WeakMap();
 
 const element = (tag, properties, ...children) => {
@@ -118,7 +119,7 @@ class Viewer {
     const top = room < 480 || Math.min(room / width, this.data.height / height) < 1.05 ? 34 : 0;
     const fit = Math.min(room / width, (this.data.height - 4 - top) / height, this.data.largest);
     this.fitted = fit;
-    this.scale = Math.max(fit, room < 480 ? 0.68 : SMALLEST_FIT);
+    this.scale = fit >= TIGHT_FIT ? fit : room < 480 ? TIGHT_FIT : SMALLEST_FIT;
     this.svg.style.cssText = `width:${width * this.scale * this.zoom}px;height:${height * this.scale * this.zoom}px`;
     const needed = room < 480 ? Math.min(this.data.height, height * this.scale + top + 8) : this.data.height;
     this.stage.style.cssText = `height:${needed - top}px;margin-top:${top}px`;

@@ -1,10 +1,12 @@
 """The boosting chapter's rounds of AdaBoost: a small tree, its error and say, and the new weights."""
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from pages.shared import settings
 from pages.shared.cache import cached
+from pages.shared.frame import presenting
 from pages.shared.many_trees.controls import sample_note
 from pages.shared.show import ask, chart, corrects, say
 from pages.shared.stepper import stepper
@@ -13,6 +15,7 @@ from treeschool.data.problem import Problem
 from treeschool.data.wording import counted
 from treeschool.draw.formats import fixed, number, percent
 from treeschool.draw.many_trees.boosting_charts import alpha_latex, weights_chart
+from treeschool.draw.one_tree.grids import MOST_ROWS, rows_html
 from treeschool.explain.many_trees.boosting_story import (
     AdaBoostStory,
     adaboost_story,
@@ -41,6 +44,7 @@ def show_adaboost(problem: Problem) -> None:
     steps = st.container()
     picture, words = st.columns([3, 2], gap="medium")
     with words:
+        narration = st.container()
         tree = choose_small_tree(problem)
     story = _story(problem, tree)
     with steps:
@@ -51,11 +55,14 @@ def show_adaboost(problem: Problem) -> None:
     index = at.revealed
     this = story.rounds[index]
     with picture:
-        tree_viewer(this.view, key="stump", height=110 + 80 * (tree.max_depth or 1), leaves=8)
+        height = (140 if presenting() else 110) + 80 * (tree.max_depth or 1)
+        tree_viewer(this.view, key="stump", height=height, leaves=8)
         chart(_weights(problem, tree, index), key="weights")
-    with words:
+    with narration:
         if at.question:
             ask(at.question)
+            if story.dataset.n_rows <= MOST_ROWS:  # the room needs the rows to answer
+                st.html(rows_html(story.dataset, np.arange(story.dataset.n_rows)))
             return
         say(_round_words(story, index) + sample_note(problem, _MOST_ROWS))
         if this.played.stop:
@@ -69,7 +76,7 @@ def show_adaboost(problem: Problem) -> None:
             f"{number(this.factor, 3)}, then all are rescaled." + (halved if n_classes == 2 else "")
         )
         corrects(
-            "The next tree learns only from the missed rows.",
+            "“The next tree learns only from the missed rows.”",
             f"Every row keeps a weight, the lightest {number(this.played.next_weights.min(), 2)}. The missed "
             f"ones now hold {percent(this.next_wrong_share)} of it.",
         )

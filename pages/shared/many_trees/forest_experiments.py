@@ -70,7 +70,7 @@ def random_id(problem: Problem, recipe: Recipe, _: Question) -> None:
         else:
             rank = "though here no real column gets less"
         corrects(
-            "Impurity importance shows which columns matter.",
+            "“Impurity importance shows which columns matter.”",
             f"The random ID gets **{percent(share, 1)}** of it, {rank}. Its permutation importance, measured "
             f"on unseen rows, is **{fixed(fall)}**.",
         )

@@ -1,5 +1,6 @@
 """The forest chapter's view of one tree: the rows that it drew, and the columns that each node drew."""
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -16,6 +17,7 @@ from treeschool.draw.many_trees.offers import offers_html
 from treeschool.explain.many_trees.forest_trials import columns_asked, top_decisions
 from treeschool.explain.nodes import TreeView
 from treeschool.explain.paths import row_path
+from treeschool.explain.polls import Poll
 from treeschool.explain.steps import Step, step_at
 
 
@@ -28,6 +30,9 @@ def inside_one_tree(problem: Problem, recipe: Recipe, question: Question) -> Non
         drew = "Drew" if poll.drew[tree] else "Never drew"
         with st.container():
             say(f"{drew} {row}; says {answer_name(poll, poll.said[tree])}.")
+    if poll.has_classes:
+        with words:
+            _offer_dissenter(poll, tree)
     view, steps, draws = _tree(problem, recipe, tree)
     with picture:
         clicked = tree_viewer(view, key="one_tree", height=350, lit=row_path(view, cells).node_ids)
@@ -44,7 +49,20 @@ def inside_one_tree(problem: Problem, recipe: Recipe, question: Question) -> Non
             steps = [*steps[:-1], _step(problem, recipe, tree, clicked)]
         st.caption("The columns that nodes drew, and their gains. Click any node.")
         st.html(offers_html(steps, clicked))
-        corrects("Each tree gets its own m columns.", _truth(problem, recipe, view, steps))
+        corrects("“Each tree gets its own m columns.”", _truth(problem, recipe, view, steps))
+
+
+def _offer_dissenter(poll: Poll, tree: int) -> None:
+    """The keyboard's way to such a tree; the vote chart takes only clicks."""
+    dissenters = np.flatnonzero(poll.said != poll.answer).tolist()
+    if dissenters:
+        following = next((other for other in dissenters if other > tree), dissenters[0])
+        st.button(
+            "Next tree that was outvoted",
+            "outvoted",
+            on_click=settings.remember,
+            args=("tree", following + 1),
+        )
 
 
 @cached

@@ -38,7 +38,7 @@ def show_jury() -> None:
         chart(by_size, key="by_size")
         independent, identical = (percent(Jury(size, skill, rho).majority_right) for rho in (0, 1))
         corrects(
-            "More voters always make a better vote.",
+            "“More voters always make a better vote.”",
             f"Only if they beat chance and err in different places. {size} independent "
             f"{percent(skill)} voters reach **{independent}**; identical ones stay at **{identical}**.",
         )

@@ -46,7 +46,7 @@ def many_samples(problem: Problem) -> None:
             f"In theory: {percent(left_out_chance(n_rows), 1)}."
         )
         corrects(
-            "More samples make the interval narrower.",
+            "“More samples make the interval narrower.”",
             "They only make its ends steadier. Only more rows make it narrower.",
         )
 

@@ -45,7 +45,7 @@ def drop_one_row(problem: Problem) -> None:
         said = "rightly" if after.answer == after.truth else f"where the table has {strong(after.truth)}"
         say(f"{_what_changed(after)} For the dropped row, the new tree says {strong(after.answer)}, {said}.")
     with aside:
-        corrects("One row cannot matter much.", _how_often(problem, trials))
+        corrects("“One row cannot matter much.”", _how_often(problem, trials))
 
 
 def _pick_row(problem: Problem, trials: tuple[Trial, ...]) -> int:

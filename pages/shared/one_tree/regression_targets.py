@@ -53,7 +53,7 @@ def several_targets(problem: Problem) -> None:
             return
         variances = [f"{number(s**2, 3)} for {strong(n)}" for n, s in zip(names, root.spread, strict=True)]
         corrects(
-            "The target with the largest numbers decides.",
+            "“The target with the largest numbers decides.”",
             f"Each target's error is first divided by its [[variance]]: {listed(variances, 3)}.",
         )
 

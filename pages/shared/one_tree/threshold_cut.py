@@ -44,7 +44,7 @@ def one_cut(problem: Problem, column: str) -> None:
         cut = cut_at(dataset, column, cuts.thresholds[chosen])
         _arithmetic(cut, label, dataset.targets[0])
         say(_verdict(cuts, chosen, cut))
-        corrects("A column is used up once it has been asked about.", _cut_again(problem, axes))
+        corrects("“A column is used up once it has been asked about.”", _cut_again(problem, axes))
 
 
 def _arithmetic(cut: Cut, label: str, target: Target) -> None:
