@@ -2,6 +2,7 @@
 
 python docs/screenshots.py -o shots                          every chapter: light, dark and phone
 python docs/screenshots.py -o shots --look light "id3?step=5"  one link
+python docs/screenshots.py --readme                          the README's picture
 """
 
 import argparse
@@ -17,18 +18,24 @@ from pages.shared.course import CHAPTERS
 from tests.browser.driver import Tab, launch, serving
 
 LOOKS = ("light", "dark", "phone")
+README_LINK = "id3?step=11"
+README_PICTURE = Path(__file__).parent / "images" / "id3.png"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("links", nargs="*", default=[chapter.address for chapter in CHAPTERS])
-    parser.add_argument("-o", "--output", type=Path, required=True, help="the folder to fill")
+    goal = parser.add_mutually_exclusive_group(required=True)
+    goal.add_argument("-o", "--output", type=Path, help="the folder to fill")
+    goal.add_argument("--readme", action="store_true", help="remake the README's picture")
     parser.add_argument("--look", action="append", choices=LOOKS, help="repeat it for several")
     parser.add_argument("--full", action="store_true", help="the whole page, not just the first screen")
     options = parser.parse_args()
-    options.output.mkdir(parents=True, exist_ok=True)
     with serving() as address, sync_playwright() as playwright:
         browser = launch(playwright)
+        if options.readme:
+            _shoot(Tab(browser, address).open(README_LINK), README_PICTURE, full=False)
+            return
         for look in options.look or LOOKS:
             tab = Tab(browser, address, dark=look == "dark", phone=look == "phone")
             for link in options.links:
