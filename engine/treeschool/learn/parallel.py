@@ -60,7 +60,10 @@ def fit_members(
         results = on_threads(lambda batch: fit_batch(sample, recipe, batch), batches, n_workers)
     else:  # other processes or machines: one batch each, so that the table travels once
         batches = np.array_split(seeds, min(n_workers, count))
-        calls = (joblib.delayed(fit_batch)(sample, recipe, batch) for batch in batches)
+        # joblib would hand the table to one Dask worker, and Dask tends to keep the work where the data is.
+        cluster = getattr(backend, "client", None)
+        sent = cluster.scatter(sample, broadcast=True, hash=False) if cluster else sample
+        calls = (joblib.delayed(fit_batch)(sent, recipe, batch) for batch in batches)
         # Copy-on-write maps, because numba would compile every kernel anew for read-only arrays.
         results = iter(joblib.Parallel(n_workers, batch_size=1, mmap_mode="c")(calls))
     done = 0

@@ -42,10 +42,6 @@ class Sample:
     def given(cls, data: "Dataset | Sample") -> "Sample":
         return data if isinstance(data, Sample) else cls.of(data)
 
-    def __sizeof__(self) -> int:
-        """Dask sends an argument to a worker once, rather than with every task, only if it looks large."""
-        return self.dataset.codes.nbytes + self.dataset.values.nbytes + self.dataset.y.nbytes
-
     @cached_property
     def rows(self) -> Counts:
         """The rows that are in the sample."""
