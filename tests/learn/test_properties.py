@@ -15,6 +15,7 @@ from treeschool.explain.steps import Steps, gain_curve
 from treeschool.learn.fit import fit_tree
 from treeschool.learn.forest import ForestSettings, fit_forest
 from treeschool.learn.kernels.records import BIT_SET_LIMIT
+from treeschool.learn.model import Model
 
 seeds = st.integers(0, 2**32)
 
@@ -101,7 +102,10 @@ def test_any_new_row_gets_an_answer_and_any_node_a_step(seed):
     X, tree = sample.dataset.matrix_of(new), forest.tree(0)
     outputs = forest.outputs(X)
     assert np.isfinite(outputs).all()
-    assert (forest.repredictor(X)(0, X) == outputs).all()
+    swaps = (X, X, random.integers(len(X), size=(len(X), 2)), lambda _, outputs: outputs)
+    by_detours = np.concatenate([part.amounts for part in forest.falls(*swaps)], axis=2)
+    by_predicting = np.concatenate([part.amounts for part in Model.falls(forest, *swaps)])
+    assert by_detours == pytest.approx(by_predicting, abs=1e-9 * np.abs(outputs).max())
     assert Steps(TreeView(tree))[0].node.column == (None if tree.n_nodes == 1 else f"c{tree.columns[0]}")
     curve = gain_curve(TreeView(tree), "c0")
     assert (curve.thresholds < np.inf).all()

@@ -45,9 +45,9 @@ def partial_dependence(
             )
     rows = rows[random_rows(len(rows), max_rows, seed=seed)]
     changed = dataset.matrix(rows) if X is None else X[rows]
-    repredict, outputs = model.repredictor(changed), np.empty((len(grid), dataset.class_starts[-1]))
+    outputs = np.empty((len(grid), dataset.class_starts[-1]))
     for point, value in enumerate(grid):
         changed[:, place] = value
-        outputs[point] = repredict(place, changed).mean(axis=0)
+        outputs[point] = model.outputs(changed).mean(axis=0)
     labels = tuple(value_text(source, value) for value in grid)
     return Dependence(column, source.kind, grid, labels, outputs, len(rows))

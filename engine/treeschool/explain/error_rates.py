@@ -39,8 +39,8 @@ def row_errors(dataset: Dataset, rows: Indices, outputs: Floats) -> Floats:
 
 
 def right_shares(dataset: Dataset, y: Floats, outputs: Floats) -> Floats:
-    """Rows × targets: the share that the outputs give to the true class."""
-    return np.take_along_axis(outputs, y.astype(np.int64) + dataset.class_starts[:-1], axis=1)
+    """… × rows × targets: the share that the outputs give to the true class."""
+    return outputs[..., np.arange(len(y))[:, None], y.astype(np.int64) + dataset.class_starts[:-1]]
 
 
 def guessing_error(dataset: Dataset) -> float:

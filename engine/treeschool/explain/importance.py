@@ -1,12 +1,11 @@
 """Which columns a model leans on."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from treeschool.data.encode import Dataset, Floats
+from treeschool.data.encode import Dataset, Floats, Indices
 from treeschool.errors import TreeschoolError
 from treeschool.explain.error_rates import right_shares
 from treeschool.explain.subsets import random_rows
@@ -14,12 +13,9 @@ from treeschool.learn.adaboost import AdaBoost
 from treeschool.learn.ensemble import Ensemble
 from treeschool.learn.forest import Forest
 from treeschool.learn.impurity import shares_of
-from treeschool.learn.model import Model, Progress, Repredictor, score
+from treeschool.learn.model import Falls, Merits, Model, Progress, decide
 from treeschool.learn.settings import check_count
 from treeschool.learn.tree import Tree
-
-# Judges outputs against the truth: (y, outputs). Higher is better.
-Scorer = Callable[[Floats, Floats], float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,17 +51,16 @@ def impurity_importance(model: Tree | Ensemble) -> Importance:
 
 
 def permutation_importance(
-    model: Model,
-    X: Floats,
-    y: Floats,
-    repeats: int = 5,
-    seed: int = 0,
-    scorer: Scorer | None = None,
-    progress: Progress | None = None,
+    model: Model, X: Floats, y: Floats, repeats: int = 5, seed: int = 0, progress: Progress | None = None
 ) -> Importance:
     """How far the score on these unseen rows falls when one column is shuffled."""
-    scorer = scorer or partial(score, model.dataset)
-    return _shuffle_each(model.dataset, model.repredictor(X), X, y, repeats, seed, scorer, progress)
+    dataset, donors = model.dataset, _shuffles(len(X), repeats, seed)
+    merits = (
+        _explained(y)
+        if dataset.task == "numbers"
+        else lambda rows, shares: 1.0 * (decide(dataset, shares) == y[rows])
+    )
+    return _averaged(dataset, model.falls(X, X, donors, merits), donors, progress)
 
 
 def out_of_bag_importance(
@@ -84,36 +79,34 @@ def out_of_bag_importance(
     if not has_vote.any():
         raise TreeschoolError("Every tree drew every row, so no row is out of the bag; grow more trees.")
     rows, asked = rows[has_vote], asked[:, has_vote]
-    X, scorer = dataset.matrix(rows), partial(_right_votes if dataset.task == "classes" else score, dataset)
-    return _shuffle_each(
-        dataset, forest.repredictor(X, asked), X, dataset.y[rows], repeats, seed, scorer, progress
+    X, y, donors = dataset.matrix(rows), dataset.y[rows], _shuffles(len(rows), repeats, seed)
+    merits = (
+        _explained(y)
+        if dataset.task == "numbers"
+        else lambda rows, shares: right_shares(dataset, y[rows], shares)
     )
+    return _averaged(dataset, forest.falls(X, X, donors, merits, asked), donors, progress)
 
 
-def _right_votes(dataset: Dataset, y: Floats, shares: Floats) -> float:
-    return float(right_shares(dataset, y, shares).mean())
-
-
-def _shuffle_each(
-    dataset: Dataset,
-    repredict: Repredictor,
-    X: Floats,
-    y: Floats,
-    repeats: int,
-    seed: int,
-    scorer: Scorer,
-    progress: Progress | None,
-) -> Importance:
+def _shuffles(n_rows: int, repeats: int, seed: int) -> Indices:
     check_count("n_repeats", repeats)
     random = np.random.default_rng(seed)
-    orders = [random.permutation(len(X)) for _ in range(repeats)]
-    unshuffled, changed = scorer(y, repredict(0, X)), X.copy()
-    drops = np.empty((X.shape[1], repeats))
-    for column in range(X.shape[1]):
-        for repeat, order in enumerate(orders):
-            changed[:, column] = X[order, column]
-            drops[column, repeat] = unshuffled - scorer(y, repredict(column, changed))
-        changed[:, column] = X[:, column]
+    return np.column_stack([random.permutation(n_rows) for _ in range(repeats)])
+
+
+def _explained(y: Floats) -> Merits:
+    """Merits whose mean is R². A target that never varies has no R², and counts as never changing."""
+    variances = y.var(axis=0)
+    return lambda rows, numbers: 1 - (numbers - y[rows]) ** 2 / np.where(variances > 0, variances, np.inf)
+
+
+def _averaged(
+    dataset: Dataset, parts: Iterable[Falls], donors: Indices, progress: Progress | None
+) -> Importance:
+    (n_rows, repeats), n_columns = donors.shape, len(dataset.columns)
+    sums = np.zeros((n_columns, repeats))
+    for rows, columns, amounts in parts:
+        sums[columns] += amounts.sum(axis=(2, 3))
         if progress:
-            progress((column + 1) / X.shape[1])
-    return Importance(dataset.names, drops, len(X))
+            progress(rows.stop * columns.stop / (n_rows * n_columns))
+    return Importance(dataset.names, sums / (n_rows * len(dataset.targets)), n_rows)

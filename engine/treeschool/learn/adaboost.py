@@ -86,7 +86,7 @@ class AdaBoost(Boosted):
 
     def outputs_from(self, totals: Floats, n_asked: Floats | int) -> Floats:
         """SAMME's class probabilities, from each class's share of the weighted vote."""
-        n_classes = totals.shape[1]
+        n_classes = totals.shape[-1]
         return softmax(shares_of(totals) * n_classes / max(n_classes - 1, 1) ** 2)
 
     def margins_from(self, totals: Floats) -> Floats:

@@ -61,4 +61,4 @@ def with_one_target(data: Dataset | Sample) -> Sample:
 
 
 def softmax(totals: Floats) -> Floats:
-    return shares_of(np.exp(totals - totals.max(axis=1, keepdims=True)))
+    return shares_of(np.exp(totals - totals.max(axis=-1, keepdims=True)))

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,15 +11,17 @@ import numpy as np
 from treeschool.data.encode import Flags, Floats, Indices
 from treeschool.learn.committee import Committee
 from treeschool.learn.grower import Shape
+from treeschool.learn.kernels.detours import poll_detours
 from treeschool.learn.kernels.records import NODE, Array
-from treeschool.learn.kernels.walk import ABSTAIN, find_entries, find_stops, poll
-from treeschool.learn.model import Repredictor, decide
-from treeschool.learn.parallel import count_workers, on_threads
+from treeschool.learn.kernels.walk import find_stops, poll
+from treeschool.learn.model import Falls, Merits, decide
+from treeschool.learn.parallel import Result, count_workers, on_threads
 from treeschool.learn.tree import Tree
 
-_FROM_ROOTS = np.empty((0, 0), np.int32)
+_EVERY_ROW = np.empty((0, 0), np.bool_)
 _WALKS_FOR_THREADS = 30_000  # rows × trees
 _CELLS_PER_JOB = 1 << 16
+_CHANGES_PER_JOB = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,18 +97,16 @@ class Ensemble(Committee):
     def n_members(self) -> int:
         return len(self.grove) // self.trees_per_member
 
-    def totals(self, X: Floats, entries: Indices = _FROM_ROOTS, majority: float = math.inf) -> Floats:
-        X, totals, n_trees = self._checked(X), self.blank_totals(len(X)), len(self.grove)
-        n_workers = count_workers(self.n_jobs) if len(X) * n_trees >= _WALKS_FOR_THREADS else 1
+    def totals(self, X: Floats, asked: Flags = _EVERY_ROW, majority: float = math.inf) -> Floats:
+        """`asked` (trees × rows) says which trees to ask about which rows."""
+        X, totals = self._checked(X), self.blank_totals(len(X))
+
+        def add_rows(rows: slice) -> None:
+            self._poll(slice(None), X[rows], np.ascontiguousarray(asked[:, rows]), totals[rows], majority)
+
         # Every tree reads a job's rows, so those should stay in the cache, unless the tree is the larger.
-        size = max(_CELLS_PER_JOB // X.shape[1], len(self.grove.nodes) // n_trees // 4, 1)
-        n_jobs = n_workers * math.ceil(len(X) / size / n_workers)
-
-        def add_rows(job: int) -> None:
-            rows = slice(len(X) * job // n_jobs, len(X) * (job + 1) // n_jobs)
-            self._poll(slice(None), X[rows], np.ascontiguousarray(entries[:, rows]), totals[rows], majority)
-
-        list(on_threads(add_rows, range(n_jobs), n_workers))
+        size = max(_CELLS_PER_JOB // X.shape[1], len(self.grove.nodes) // len(self.grove) // 4)
+        list(self._in_parts(add_rows, len(X), size))
         return totals
 
     def predict(self, X: Floats) -> Floats:
@@ -121,10 +121,9 @@ class Ensemble(Committee):
 
     def add_member(self, member: int, X: Floats, totals: Floats, asked: Flags | None = None) -> None:
         """Add one member's say to `totals`, for all rows or where `asked` is true."""
-        size, entries = self.trees_per_member, _FROM_ROOTS
-        if asked is not None:
-            entries = np.tile(np.where(asked, np.int32(0), np.int32(ABSTAIN)), (size, 1))
-        self._poll(slice(member * size, (member + 1) * size), self._checked(X), entries, totals)
+        size = self.trees_per_member
+        by_tree = _EVERY_ROW if asked is None else np.tile(asked, (size, 1))
+        self._poll(slice(member * size, (member + 1) * size), self._checked(X), by_tree, totals)
 
     def apply(self, X: Floats) -> Indices:
         """Trees × rows: the node where each row stops."""
@@ -133,29 +132,41 @@ class Ensemble(Committee):
             find_stops(*self.grove.shape(tree), X, reached)
         return stops.view(np.int32)
 
-    def repredictor(self, X: Floats, asked: Flags | None = None) -> Repredictor:
-        """Walk again only from the first node that tests the changed column.
+    def falls(
+        self, X: Floats, pool: Floats, donors: Indices, merits: Merits, asked: Flags = _EVERY_ROW
+    ) -> Iterator[Falls]:
+        X, pool, totals = self._checked(X), self._checked(pool), self.totals(X, asked)
+        n_asked = (asked.sum(axis=0) if len(asked) else np.full(len(X), self.n_members))[:, None] * 1.0
+        before = merits(slice(0, len(X)), self.outputs_from(totals, n_asked))
+        grove, ballot, n_swaps = self.grove, self.ballot, X.shape[1] * donors.shape[1]
 
-        `asked` (trees × rows) says which trees to ask about which rows.
-        """
-        grove, stops = self.grove, self.apply(X)
-        n_asked = self.n_members if asked is None else asked.sum(axis=0, dtype=np.float64)[:, None]
-        if asked is not None:
-            stops[~asked] = ABSTAIN
-        entries, entries_column = np.empty_like(stops), -1
+        def swap_in(rows: slice) -> Falls:
+            versions = np.concatenate([X[rows, None], pool[donors[rows]]], axis=1)
+            changes = np.zeros((len(versions), n_swaps, totals.shape[1]))
+            poll_detours(
+                *(grove.nodes, grove.routes, grove.starts, ballot.answers, ballot.says, ballot.as_votes),
+                *(np.ascontiguousarray(versions), np.ascontiguousarray(asked[:, rows]), changes),
+            )
+            after = merits(rows, self.outputs_from(changes.swapaxes(0, 1) + totals[rows], n_asked[rows]))
+            return Falls(
+                rows, slice(0, X.shape[1]), (before[rows] - after).reshape(X.shape[1], -1, *after.shape[1:])
+            )
 
-        def repredict(column: int, changed: Floats) -> Floats:
-            nonlocal entries_column
-            if column != entries_column:
-                find_entries(grove.nodes, grove.routes, grove.starts, int(column), stops, entries)
-                entries_column = column
-            return self.outputs_from(self.totals(changed, entries), n_asked)
+        return self._in_parts(swap_in, len(X), _CHANGES_PER_JOB // (n_swaps * totals.shape[1]), n_swaps // 4)
 
-        return repredict
+    def _in_parts(
+        self, work: Callable[[slice], Result], n_rows: int, size: int, walks_per_row: int = 1
+    ) -> Iterator[Result]:
+        """Share rows evenly among threads, in parts of at most `size`."""
+        is_long = n_rows * max(walks_per_row, 1) * len(self.grove) >= _WALKS_FOR_THREADS
+        n_workers = count_workers(self.n_jobs) if is_long else 1
+        n_parts = min(n_workers * math.ceil(n_rows / max(size, 1) / n_workers), n_rows)
+        parts = [slice(n_rows * part // n_parts, n_rows * (part + 1) // n_parts) for part in range(n_parts)]
+        return on_threads(work, parts, n_workers)
 
     def _poll(
-        self, trees: slice, X: Floats, entries: Indices, totals: Floats, majority: float = math.inf
+        self, trees: slice, X: Floats, asked: Flags, totals: Floats, majority: float = math.inf
     ) -> None:
         grove, (answers, says, as_votes, _) = self.grove, self.ballot
         starts = grove.starts[trees.start :]
-        poll(grove.nodes, grove.routes, starts, answers, says[trees], as_votes, majority, X, entries, totals)
+        poll(grove.nodes, grove.routes, starts, answers, says[trees], as_votes, majority, X, asked, totals)

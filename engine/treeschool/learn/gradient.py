@@ -131,4 +131,4 @@ def _probabilities(totals: Floats, dataset: Dataset) -> Floats:
     if dataset.class_starts[-1] != 2:
         return softmax(totals)
     second = 0.5 + 0.5 * np.tanh(totals / 2)  # the logistic function, in a form that cannot overflow
-    return np.hstack([1 - second, second])
+    return np.concatenate([1 - second, second], axis=-1)

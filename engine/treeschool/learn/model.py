@@ -1,20 +1,29 @@
 """What every fitted model offers, and how its outputs become answers and scores."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from treeschool.data.encode import Dataset, Floats
+from treeschool.data.encode import Dataset, Floats, Indices
 from treeschool.errors import TreeschoolError
 from treeschool.learn.kernels.records import TIE
 from treeschool.learn.sample import Sample
 
 # Told how much of the work is done, from 0 to 1. It may raise to stop the work.
 Progress = Callable[[float], None]
-# Outputs for rows that differ from those first given in one column only: (column, changed rows).
-Repredictor = Callable[[int, Floats], Floats]
+# Rates the outputs (… × rows × outputs) for some of the rows, as … × rows × targets. Higher is better.
+Merits = Callable[[slice, Floats], Floats]
+
+
+class Falls(NamedTuple):
+    """How far the merit of some rows falls when one of some columns takes a donor's cell."""
+
+    rows: slice
+    columns: slice
+    amounts: Floats  # columns × donors × rows × targets
 
 
 class Model(ABC):
@@ -34,8 +43,17 @@ class Model(ABC):
         """Rows × targets, in the form of `Dataset.y`."""
         return decide(self.dataset, self.outputs(X))
 
-    def repredictor(self, X: Floats) -> Repredictor:
-        return lambda _, changed: self.outputs(changed)
+    def falls(self, X: Floats, pool: Floats, donors: Indices, merits: Merits) -> Iterator[Falls]:
+        """Every row and column, part by part. `donors` (rows × donors) names rows of `pool`."""
+        rows, changed = slice(0, len(X)), X.copy()
+        before = merits(rows, self.outputs(X))
+        for column in range(X.shape[1]):
+            amounts = []
+            for donor in donors.T:
+                changed[:, column] = pool[donor, column]
+                amounts.append(before - merits(rows, self.outputs(changed)))
+            changed[:, column] = X[:, column]
+            yield Falls(rows, slice(column, column + 1), np.array([amounts]))
 
     def _checked(self, X: Floats) -> Floats:
         """Kernels trust their input, so its shape is checked on the way in."""

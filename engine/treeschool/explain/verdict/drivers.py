@@ -85,23 +85,19 @@ def _falls(setting: Setting, forest: Forest, places: Indices, progress: Progress
     """Columns × rows × targets. Falls are kept row by row, because the noise floor needs their scatter."""
     dataset, scoring = setting.dataset, setting.scoring
     X, random = dataset.matrix(scoring.rows[places]), np.random.default_rng(setting.seed)
-    repredict, changed = forest.repredictor(X), X.copy()
 
-    def merits(outputs: Floats) -> Floats:
+    def merits(rows: slice, outputs: Floats) -> Floats:
         if dataset.task == "numbers":
-            return scoring.merits(outputs, places)
-        return right_shares(dataset, scoring.y[places], outputs)
+            return scoring.merits(outputs, places[rows])
+        return right_shares(dataset, scoring.y[places[rows]], outputs)
 
     # Values come from any row: within a small fold, or one group, a shuffle would change too little.
     repeats = int(np.clip(1500 // len(X), 1, 5))
-    donors = [dataset.matrix(random.integers(dataset.n_rows, size=len(X))) for _ in range(repeats)]
-    falls = np.tile(merits(repredict(0, X)), (X.shape[1], 1, 1))
-    for column in range(X.shape[1]):
-        for donor in donors:
-            changed[:, column] = donor[:, column]
-            falls[column] -= merits(repredict(column, changed)) / repeats
-        changed[:, column] = X[:, column]
-        progress((column + 1) / X.shape[1])
+    pool = dataset.matrix(random.integers(dataset.n_rows, size=repeats * len(X)))
+    falls = np.empty((X.shape[1], len(X), len(dataset.targets)))
+    for part in forest.falls(X, pool, np.arange(len(pool)).reshape(repeats, -1).T, merits):
+        falls[part.columns, part.rows] = part.amounts.mean(axis=1)
+        progress(part.rows.stop / len(X))
     return falls
 
 

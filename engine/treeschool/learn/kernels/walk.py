@@ -1,5 +1,7 @@
 """Send rows down trees."""
 
+from typing import Any
+
 import numpy as np
 
 from treeschool.learn.kernels.jit import at, helper, inlined, kernel
@@ -9,13 +11,11 @@ from treeschool.learn.kernels.records import (
     KIND_BITS,
     KIND_MASK,
     LEAF,
-    MANY_WAY,
     NO_BRANCH,
     Array,
 )
 
 BLOCK = 256  # rows that walk together
-ABSTAIN = -1  # in place of a node: this tree is not asked about this row
 
 
 @inlined
@@ -39,6 +39,19 @@ def _bit(routes: Array, start: float, category: float, is_set: bool) -> int:
 
 
 @inlined
+def branch_for(node: Any, routes: Array, has_sets: bool, cell: float) -> tuple[int, bool]:
+    """The branch that a cell takes, and whether it has one. Without `has_sets`, only cuts and leaves work."""
+    value, kind = node["value"], node["test"] & KIND_MASK
+    branch = int((cell > value) | ((cell != cell) & (kind == CUT_MISSING_RIGHT)))
+    if has_sets:
+        branch = (branch & (kind < LEAF)) | _bit(routes, value, cell, kind == BIT_SET)
+        if kind > BIT_SET:
+            branch = _look_up(routes, int(value), int(cell))
+            return branch, branch != NO_BRANCH
+    return branch, kind != LEAF
+
+
+@inlined
 def _walk(
     nodes: Array, routes: Array, has_sets: bool, X: Array, rows: Array, places: Array, reached: Array
 ) -> None:
@@ -49,14 +62,7 @@ def _walk(
             row, place = rows[turn], places[turn]
             reached[row] = place
             node = nodes[place]
-            value, kind, cell = node["value"], node["test"] & KIND_MASK, X[row, at(node["test"] >> KIND_BITS)]
-            branch = int((cell > value) | ((cell != cell) & (kind == CUT_MISSING_RIGHT)))
-            goes_on = kind != LEAF
-            if has_sets:
-                branch = (branch & (kind < LEAF)) | _bit(routes, value, cell, kind == BIT_SET)
-                if kind > BIT_SET:
-                    branch = _look_up(routes, int(value), int(cell))
-                    goes_on = branch != NO_BRANCH
+            branch, goes_on = branch_for(node, routes, has_sets, X[row, at(node["test"] >> KIND_BITS)])
             rows[at(n_walking)], places[at(n_walking)] = row, node["child"] + branch
             n_walking += goes_on  # the next row overwrites one that has stopped
 
@@ -95,67 +101,39 @@ def poll(
     as_votes: bool,
     majority: float,
     X: Array,
-    entries: Array,
+    asked: Array,
     totals: Array,
 ) -> None:
     """Add up what many trees say about each row.
 
     `starts` has each tree's first node, first route and first total, and one row more; `says` its
     weight. A node's row of `answers` is added to the totals, or with `as_votes` names the totals to add
-    to. Rows begin at the root, unless `entries` (trees × rows) gives them another node or ABSTAIN.
+    to. Unless it is empty, `asked` (trees × rows) says which tree is asked about which row.
     A row is asked no more once a class has over `majority` votes.
     """
     undecided = np.empty(len(X), np.bool_)
     undecided[:] = True
     rows, places = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
-    asked, reached = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
+    walked, reached = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
     for tree in range(len(says)):
         first_node, first_route, first_total = starts[tree, 0], starts[tree, 1], starts[tree, 2]
         own_routes, say = routes[first_route : starts[tree + 1, 1]], says[tree]
         for start in range(0, len(X), BLOCK):
             count = 0
             for row in range(min(BLOCK, len(X) - start)):
-                entry = entries[tree, at(start + row)] if len(entries) else 0
-                asked[at(count)], rows[at(count)], places[at(count)] = row, row, entry
-                count += (entry != ABSTAIN) & undecided[at(start + row)]
+                is_asked = asked[tree, at(start + row)] if len(asked) else True
+                walked[at(count)], rows[at(count)], places[at(count)] = row, row, 0
+                count += is_asked & undecided[at(start + row)]
             walk(nodes[first_node:], own_routes, X[start:], rows[:count], places, reached)
             for output in range(answers.shape[1]):
                 for turn in range(count):
-                    row, answer = (
-                        at(start + asked[turn]),
-                        answers[at(first_node + reached[asked[turn]]), output],
-                    )
+                    row = at(start + walked[turn])
+                    answer = answers[at(first_node + reached[walked[turn]]), output]
                     if as_votes:
                         totals[row, at(int(answer))] += say
                         undecided[row] = totals[row, at(int(answer))] <= majority
                     else:
                         totals[row, at(first_total + output)] += say * answer
-
-
-@kernel
-def find_entries(
-    nodes: Array, routes: Array, starts: Array, column: int, stops: Array, entries: Array
-) -> None:
-    """For each tree and row: the first node on the row's path that tests `column`, or else its stop.
-
-    A change to that column cannot alter the path above this node.
-    """
-    first_test = np.empty(len(nodes), np.int32)
-    for tree in range(len(stops)):
-        first_node, n_nodes = starts[tree, 0], starts[tree + 1, 0] - starts[tree, 0]
-        first_test[0] = -1
-        for place in range(n_nodes):
-            node = nodes[first_node + place]
-            if node["test"] != LEAF:
-                if first_test[place] < 0 and node["test"] >> KIND_BITS == column:
-                    first_test[place] = place
-                is_many_way = node["test"] & KIND_MASK == MANY_WAY
-                for branch in range(routes[starts[tree, 1] + int(node["value"])] if is_many_way else 2):
-                    first_test[node["child"] + branch] = first_test[place]
-        for row in range(stops.shape[1]):
-            stop = stops[tree, row]
-            entry = first_test[at(max(stop, 0))]
-            entries[tree, row] = stop if (entry < 0) | (stop == ABSTAIN) else entry
 
 
 @kernel
