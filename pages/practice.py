@@ -72,8 +72,8 @@ def practise(topic: str) -> None:
     table, *facts = exercise.given
     grids = [fact for fact in facts if isinstance(fact, Grid)]
     given, asked = st.columns([1, 2], gap="medium")
-    with given:
-        show_blocks([table])
+    with given:  # formulas go here, or they would push the feedback off a laptop's screen
+        show_blocks([table, *(fact for fact in facts if not isinstance(fact, Grid))])
     with asked:
         show_blocks([paragraph(exercise.story), *grids])
     with asked, st.container(border=True):
@@ -98,9 +98,6 @@ def practise(topic: str) -> None:
                     args=("question", following),
                     type="primary" if attempt.is_right else "secondary",
                 )
-    if formulas := [fact for fact in facts if not isinstance(fact, Grid)]:
-        with asked:  # below the question, or they would push its feedback off a laptop's screen
-            show_blocks(formulas)
 
 
 chapter("practice", show)
