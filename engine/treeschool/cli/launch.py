@@ -36,7 +36,10 @@ def command(
 
     port = free_port(host, port)
     threading.Thread(target=_announce, args=(host, port, not no_browser), daemon=True).start()
-    streamlit(["run", str(APP_ROOT / "app.py"), *server_flags(host, port)], standalone_mode=False)
+    arguments = ["run", str(APP_ROOT / "app.py"), *server_flags(host, port)]
+    # Calling `streamlit(arguments)` would turn Ctrl-C into Click's Abort, which Typer does not know.
+    with streamlit.make_context("streamlit", arguments) as started:
+        streamlit.invoke(started)
 
 
 def server_flags(host: str, port: int) -> list[str]:
