@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from treeschool.cli.output import note, progress, write
+from treeschool.cli.output import note, progress, write_files
 from treeschool.data.wording import counted
 from treeschool.errors import TreeschoolError
 
@@ -45,8 +45,7 @@ def command(
             f"{existing[0]} already exists, so nothing was written; choose another folder or add --overwrite."
         )
     _make_folders(files)
-    for path, content in files.items():
-        write(content, path)
+    write_files(files)
     note(f"Wrote {counted(count, 'variant')} to {output}. --seed {seed} makes the same ones again.")
 
 

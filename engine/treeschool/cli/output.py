@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -21,31 +21,52 @@ def as_json(record: object) -> str:
 
 def write(result: str | bytes, path: Path | None) -> None:
     """Write the whole result or, on any failure, leave an existing file as it was."""
-    if path is None and isinstance(result, bytes) and sys.stdout.isatty():
+    if path is not None:
+        write_files({path: result})
+        return
+    if sys.stdout is None:
+        raise TreeschoolError("Standard output is closed; name a file with -o.")
+    if isinstance(result, bytes) and sys.stdout.isatty():
         raise TreeschoolError("This format cannot be shown in a terminal; name a file with -o.")
-    content = result if isinstance(result, bytes) else (result.removesuffix("\n") + "\n").encode()
+    with _writing("the result"):
+        sys.stdout.buffer.write(_as_bytes(result))
+        sys.stdout.buffer.flush()
+
+
+def write_files(results: Mapping[Path, str | bytes]) -> None:
+    """No file is replaced until all are written, so a full disk cannot leave new sheets with old keys."""
+    drafts: dict[Path, Path] = {}
     try:
-        if path is None:
-            sys.stdout.buffer.write(content)
-            sys.stdout.buffer.flush()
-        elif path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-            path.write_bytes(content)
-        else:
-            _replace(path.resolve(), content)
-    except BrokenPipeError:
-        raise  # the reader has seen enough, as `head` does; Typer ends quietly
-    except OSError as error:
-        raise TreeschoolError(f"Cannot write {path or 'the result'}: {error.strerror}.") from error
+        for place, (path, result) in enumerate(results.items()):
+            with _writing(path):
+                if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+                    path.write_bytes(_as_bytes(result))
+                    continue
+                real = Path(os.path.realpath(path))  # `resolve` has an error of its own for a loop of links
+                drafts[real] = real.with_name(f".treeschool-{os.getpid()}-{place}.part")
+                _draft(drafts[real], real, _as_bytes(result))
+        for path, draft in drafts.items():
+            with _writing(path):
+                draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
 
 
 def check_output(path: Path | None, *inputs: str | Path) -> None:
     """Refuse, before any long work, an output that has no folder or would replace an input."""
     if path is None:
         return
-    if not path.parent.is_dir():
-        raise TreeschoolError(f"Cannot write {path}: there is no folder {path.parent}.")
-    if path.is_file() and any(Path(name).is_file() and path.samefile(name) for name in inputs):
-        raise TreeschoolError(f"{path} is an input; choose another name for the result.")
+    with _writing(path):
+        if not path.parent.is_dir():
+            raise TreeschoolError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if not path.is_file():
+            return
+    for name in inputs:
+        with suppress(OSError):  # the reader says what is wrong with an input
+            if path.samefile(name):
+                raise TreeschoolError(f"{path} is an input; choose another name for the result.")
 
 
 @contextmanager
@@ -63,15 +84,23 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
         yield lambda share: bar.update(task, completed=share, total=1)
 
 
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".treeschool-{os.getpid()}.part")
+@contextmanager
+def _writing(what: object) -> Iterator[None]:
     try:
-        draft.touch()
-        if path.exists():
-            path.open("ab").close()  # a read-only file must refuse this result, though its folder would not
-            draft.chmod(path.stat().st_mode)
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+        yield
+    except BrokenPipeError:
+        raise  # the reader has seen enough, as `head` does; Typer ends quietly
+    except OSError as error:
+        raise TreeschoolError(f"Cannot write {what}: {error.strerror}.") from error
+
+
+def _as_bytes(result: str | bytes) -> bytes:
+    return result if isinstance(result, bytes) else (result.removesuffix("\n") + "\n").encode()
+
+
+def _draft(draft: Path, path: Path, content: bytes) -> None:
+    draft.touch()
+    if path.exists():
+        path.open("ab").close()  # a read-only file must refuse this result, though its folder would not
+        draft.chmod(path.stat().st_mode)
+    draft.write_bytes(content)

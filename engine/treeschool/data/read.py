@@ -68,6 +68,7 @@ def read_table(
         raise TreeschoolError("The file has a header but no rows of data.")
     check_shape(len(grid.lines), len(grid.columns))
     name = name or ("table" if isinstance(source, bytes) else Path(source).name)
+    name = re.sub("[\ud800-\udfff]", "\ufffd", name)  # a file's name need not be valid text
     return _typed_table(grid, name, types or {}, Style(decimal, day_first), like)
 
 
