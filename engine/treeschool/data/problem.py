@@ -128,7 +128,8 @@ def _checked_target(name: str, cells: "pd.Series[Any]", task: Task) -> "pd.Serie
         raise TreeschoolError(f"{quoted(name)} holds dates; choose a target of classes or numbers.")
     if distinct == 1:
         raise TreeschoolError(
-            f"{quoted(name)} is {quoted(cells.iloc[0])} in every row, so there is nothing to learn."
+            f"{quoted(name)} is {quoted(cells.iloc[0])} in every row, so there is nothing to learn; "
+            "choose another target."
         )
     if task == "numbers":
         if kind != "number":

@@ -169,7 +169,8 @@ def _adds_up(grid: Grid, places: Places, columns: list[int]) -> bool:
             cleaned(trimmed(grid.columns[column].take(places)).combine_chunks()), None
         ).values
         if np.isfinite(numbers[-1]) and np.count_nonzero(np.nan_to_num(numbers[:-1])) > 2:
-            sums.append(np.isclose(numbers[:-1][np.isfinite(numbers[:-1])].sum(), numbers[-1], rtol=1e-3))
+            with np.errstate(over="ignore", invalid="ignore"):  # a sum that overflows matches no total
+                sums.append(np.isclose(numbers[:-1][np.isfinite(numbers[:-1])].sum(), numbers[-1], rtol=1e-3))
     return sum(sums) > len(sums) / 2
 
 

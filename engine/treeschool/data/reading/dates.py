@@ -87,7 +87,7 @@ def dates_from_numbers(numbers: Floats) -> Moments:
     """Numbers that the user says are dates: 20240131, or a spreadsheet's count of days."""
     zeros, whole = np.zeros(len(numbers)), np.where(np.isfinite(numbers), numbers, np.nan)
     packed = _moments(whole // 10_000, whole // 100 % 100, whole % 100, zeros)
-    seconds = np.where((whole > 0) & (whole < 100_000), np.round(whole * 86_400), np.nan)
+    seconds = np.round(np.where((whole > 0) & (whole < 100_000), whole, np.nan) * 86_400)
     counted = _moments(zeros + 1899, zeros + 12, zeros + 30, seconds)
     return np.where(np.isnat(packed), counted, packed)
 
