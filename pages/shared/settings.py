@@ -43,7 +43,7 @@ def number(
 
 def measurement(label: str, default: float | None, *, key: str) -> float | None:
     """A cell of a numeric column. An empty box is a missing value."""
-    value = _recall_cell(key, default, float)
+    value = _recall_cell(key, default, _finite)
     shown = value if value is not None and math.isfinite(value) else None
     st.session_state.setdefault(key, shown)  # only a box that is made empty can be emptied again
     wiring = _wired(key, shown)
@@ -127,6 +127,13 @@ def remember(key: str, value: object) -> None:
 def _recall_cell(key: str, default: T | None, parse: Callable[[str], T]) -> T | None:
     held: Any = recall(key, _EMPTY if default is None else default, lambda t: t if t == _EMPTY else parse(t))
     return None if isinstance(held, str) else held
+
+
+def _finite(text: str) -> float:
+    """A box cannot show "inf" or "nan", so the row would hold a value that the visitor does not see."""
+    if not math.isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
 
 
 def _wired(key: str, value: object) -> dict[str, Any]:
