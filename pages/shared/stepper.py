@@ -28,11 +28,13 @@ class Position:
 class _Player:
     here: Position = field(default_factory=lambda: Position(0))
     presses: int = 0  # of Next, less those of Back, since the last run
+    heard: int = 0  # all presses so far; keys.js sends the next one when this changes
     playing: bool = False
     shown_at: float = 0.0
 
     def press(self, direction: int) -> None:
         self.presses += direction
+        self.heard += 1
         self.playing = False
 
     def play_or_pause(self, from_start: bool) -> None:
@@ -78,6 +80,7 @@ def stepper(
         scale = f"%d of {len(names)}"
         settings.slider("Step", 1, len(names), 1, key=key, format=scale, label_visibility="collapsed")
     with st.container(key=f"unseen_{key}"):
+        st.html(f'<span data-heard="{player.heard}"></span>')
         if player.playing:
             st.fragment(_advance_when_due, run_every=seconds / 4)(player, seconds)
     return here

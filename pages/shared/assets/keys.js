@@ -1,23 +1,54 @@
 if (!window.treeschoolKeys) {
   window.treeschoolKeys = true;
+  const app = document.querySelector(".stApp");
 
   // Arrow keys and a clicker press the stepper's buttons. A button's own shortcut takes only one key.
   const BUTTONS = { ArrowRight: "_next", PageDown: "_next", ArrowLeft: "_back", PageUp: "_back" };
   const USES_ARROWS =
     "input:not([type=checkbox]), textarea, canvas, [role=slider], [role=radiogroup], [role=tablist], [role=tree]";
+  const inStepper = (name) => `[class*=st-key-stepper_] [class*="${name}"] button`;
+  const inView = (name) => [...document.querySelectorAll(inStepper(name))].find((button) => button.offsetParent);
   document.addEventListener("keydown", (event) => {
     const name = BUTTONS[event.key];
     if (!name || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const focused = event.composedPath()[0];
     if (focused.closest("[role=dialog], [role=combobox][aria-expanded=true], textarea, canvas")) return;
     if (event.key.startsWith("Arrow") && focused.closest(USES_ARROWS)) return;
-    const buttons = document.querySelectorAll(`[class*=st-key-stepper_] [class*="${name}"] button`);
-    const button = [...buttons].find((candidate) => candidate.offsetParent);
-    if (!button) return;
+    if (inView(name)) enqueue(name, event);
+  }, true);
+  document.addEventListener("click", (event) => {
+    const name = event.isTrusted && ["_next", "_back"].find((name) => event.target.closest(inStepper(name)));
+    if (name) enqueue(name, event);
+  }, true);
+
+  // Streamlit drops a click that another one overtakes, so each press waits for the answer to the last.
+  const PATIENCE_MS = 3000;
+  const presses = [];
+  const heard = () => document.querySelector("[data-heard]")?.dataset.heard;
+
+  async function enqueue(name, event) {
     event.preventDefault();
     event.stopPropagation();
+    if (event.repeat && presses.length) return; // a held key must not run on after it is let go
+    if (presses.push(name) > 1) return;
+    const chapter = location.pathname;
+    while (presses.length && location.pathname === chapter) {
+      await press(inView(presses[0]));
+      presses.shift();
+    }
+    presses.length = 0;
+  }
+
+  async function press(button) {
+    if (!button || button.disabled) return;
+    const before = heard();
+    const deadline = performance.now() + PATIENCE_MS;
     button.click();
-  }, true);
+    const unanswered = () => heard() === before && performance.now() < deadline;
+    while (unanswered() || app.dataset.testScriptState === "running") {
+      await new Promise((wake) => setTimeout(wake, 10));
+    }
+  }
 
   // Streamlit adds a history entry for every change of a setting. Back should leave the chapter instead.
   const push = history.pushState.bind(history);
@@ -27,7 +58,6 @@ if (!window.treeschoolKeys) {
       : push(state, title, url);
 
   // Dialogs and popovers hang outside the app's element, where light-dark() would always choose light.
-  const app = document.querySelector(".stApp");
   const shareTheme = () => (document.body.style.colorScheme = getComputedStyle(app).colorScheme);
   new MutationObserver(shareTheme).observe(app, { attributes: true });
   shareTheme();
