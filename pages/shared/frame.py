@@ -5,18 +5,11 @@ from typing import Literal
 
 import streamlit as st
 
-from pages.shared import link
+from pages.shared import link, uploads
 from pages.shared.course import ASSETS, CHAPTERS, Chapter, chapter_at
 from pages.shared.jobs import reserve_status, wait_for_kernels
 from pages.shared.picker import table_picker
-from pages.shared.tables import (
-    DEFAULT_TABLE,
-    bundled_problem,
-    current_problem,
-    is_private,
-    publish_table,
-    use_bundled,
-)
+from pages.shared.tables import DEFAULT_TABLE, bundled_problem, current_problem, is_private, publish_table
 from treeschool.data.encode import Task
 from treeschool.data.problem import Problem
 from treeschool.draw import escape
@@ -80,7 +73,7 @@ def offer_table(label: str, table: str, key: str, *, primary: bool = False) -> N
     st.button(
         label,
         key,
-        on_click=use_bundled,
+        on_click=uploads.switch_to,
         args=(table,),
         type="primary" if primary else "secondary",
         icon=":material/table:",

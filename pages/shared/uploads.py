@@ -56,6 +56,12 @@ def attempt(change: Callable[..., None], *arguments: Any) -> None:
         st.session_state["picker_trouble"] = str(error)
 
 
+def switch_to(name: str) -> None:
+    """Take a bundled table, and give up on a file that was refused or is waiting."""
+    stop_waiting()
+    attempt(tables.use_bundled, name)
+
+
 def show_value(key: str, value: object) -> None:
     if st.session_state.get(key) != value:
         st.session_state[key] = value

@@ -55,16 +55,18 @@ class Lesson(AppTest):
 def open_chapter():
     """`open_chapter("id3", "penguins", step=3)`: keywords are link parameters.
 
-    The table is a bundled name, or a DataFrame or Table that stands for an upload.
+    The table is a bundled name, or a DataFrame, Table or Selection that stands for an upload.
     """
 
     def opened(address, table=None, *, targets=(), **link):
         lesson = Lesson(str(APP_ROOT / "tests/pages/entry.py"), default_timeout=180)
         # Left to itself, each AppTest would search every installed package for components.
         lesson._bidi_component_manager = BidiComponentManager()
-        lesson.query_params.update({name: str(value) for name, value in link.items()})
+        lesson.query_params.update({name: v if isinstance(v, list) else str(v) for name, v in link.items()})
         if isinstance(table, str):
             lesson.query_params.update(table=table, target=link.get("target", list(targets)))
+        elif isinstance(table, Selection):
+            lesson.session_state["selection"] = lesson.session_state["own_selection"] = table
         elif table is not None:
             own = table if isinstance(table, Table) else Table(table, "upload.csv")
             lesson.session_state["selection"] = Selection(own, pose(own, targets), None)
