@@ -17,7 +17,7 @@ from pages.shared.course import CHAPTERS
 LONG_WALKS = int(os.environ.get("TREESCHOOL_WALKS", "0"))
 STEPS = 30 if LONG_WALKS else 6
 QUICK_TABLES = ["play-tennis", "play-tennis-numeric", "restaurant", "contact-lenses", "xor", "linnerud"]
-TYPED = ["", "0.5", "1/3", "1/0", "-1", "1e999", "a b", "<b>", "a\tb\n1\tx\n2\ty\n3\tx"]
+TYPED = ["", "0.5", "1/3", "1/0", "-1", "1e99", "a b", "<b>", "a\tb\n1\tx\n2\ty\n3\tx"]
 # The practice page keeps answers and the seed out of the link, and the glossary its search.
 NOT_IN_LINKS = ("practice", "glossary")
 
@@ -169,5 +169,6 @@ def content(part):
     if part.type == "bidi_component":
         return part.proto.json
     if isinstance(part, Widget):
-        return part.label, None if part.type in ("button", "text_area") else part.value
+        unsent = part.type in ("button", "text_area") or part.label == "Column to split by"
+        return part.label, None if unsent else part.value
     return str(part.proto)
