@@ -50,6 +50,14 @@ if (!window.treeschoolKeys) {
     }
   }
 
+  // Streamlit scrolls inside the window, so with nothing focused these keys would do nothing.
+  const SCREENS = { PageDown: 0.7, PageUp: -0.7, ArrowDown: 0.1, ArrowUp: -0.1 };
+  document.addEventListener("keydown", (event) => {
+    if (!SCREENS[event.key] || event.target !== document.body) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    document.querySelector("[data-testid=stMain]").scrollBy(0, SCREENS[event.key] * innerHeight);
+  });
+
   // Streamlit adds a history entry for every change of a setting. Back should leave the chapter instead.
   const push = history.pushState.bind(history);
   history.pushState = (state, title, url) =>
