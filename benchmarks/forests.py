@@ -1,16 +1,20 @@
 """100 full trees against scikit-learn, scikit-learn-intelex and ydf: fit, predict and score."""
 
+import math
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import sklearn.ensemble
 import sklearnex.ensemble
 
 import treeschool
-from benchmarks.contestants import Fitter, fit_race, held_out_score, ours, peer, ydf_forest
+from benchmarks.contestants import Fitter, Predictor, fit_race, held_out_score, ours, peer, ydf_forest
 from benchmarks.measure import THREADS, geometric_mean, print_table, race
 from benchmarks.tables import Case, cases
 from treeschool.learn.warmup import warm_up
+
+_ROWS_JUDGED, _MOST_SPLITS = 4000, 20
 
 
 def fitters(case: Case) -> dict[str, Fitter]:
@@ -34,6 +38,15 @@ def print_times(title: str, seconds_by_case: dict[str, dict[str, float]]) -> Non
     print_table(f"{title}, ms", [*rows, {"table": "geometric mean", **means}])
 
 
+def mean_scores(case: Case, models: dict[str, Predictor]) -> dict[str, float]:
+    """One split of a small table says little, so splits are added until enough rows have been judged."""
+    scores = [{name: held_out_score(case, model) for name, model in models.items()}]
+    for seed in range(1, min(math.ceil(_ROWS_JUDGED / len(case.new_X)), _MOST_SPLITS)):
+        split = Case.of(case.name, pd.concat([case.X, case.new_X]), pd.concat([case.y, case.new_y]), seed)
+        scores.append({name: held_out_score(split, fit(split)) for name, fit in fitters(split).items()})
+    return pd.DataFrame(scores).mean().to_dict()
+
+
 def main() -> None:
     warm_up()
     fits, predictions, single_rows, scores = {}, {}, {}, []
@@ -44,9 +57,7 @@ def main() -> None:
         )
         row = case.new_X.iloc[:1]
         single_rows[case.name] = race({name: partial(model, row) for name, model in models.items()}, 30, 2)
-        scores.append(
-            {"table": case.name, **{name: held_out_score(case, model) for name, model in models.items()}}
-        )
+        scores.append({"table": case.name, **mean_scores(case, models)})
     print_times("Forest fit", fits)
     print_times("Forest predict, a fifth of the table", predictions)
     print_times("Forest predict, one row", single_rows)

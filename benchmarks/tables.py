@@ -29,8 +29,8 @@ class Case:
     new_y: pd.Series
 
     @classmethod
-    def of(cls, name: str, X: pd.DataFrame, y: pd.Series) -> "Case":
-        order = np.random.default_rng(0).permutation(len(X))
+    def of(cls, name: str, X: pd.DataFrame, y: pd.Series, seed: int = 0) -> "Case":
+        order = np.random.default_rng(seed).permutation(len(X))
         new, old = np.split(order, [len(X) // 5])
         return cls(name, X.iloc[old], y.iloc[old], X.iloc[new], y.iloc[new])
 
