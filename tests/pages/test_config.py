@@ -24,6 +24,7 @@ SAFE = {
     "client.showErrorDetails": "none",
     "client.toolbarMode": "viewer",
     "runner.postScriptGC": False,
+    "global.minCachedMessageSize": 1e12,
 }
 
 
