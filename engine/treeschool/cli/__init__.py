@@ -1,5 +1,6 @@
 """The command line: one module for each command. A command imports what is heavy only when it runs."""
 
+import gc
 import os
 import sys
 
@@ -31,6 +32,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the usual 700, collecting takes a fifth of the time to start
     status = run(sys.argv[1:])
     if status == 130:
         # After Ctrl-C, a normal exit would wait for threads that are still inside a kernel.

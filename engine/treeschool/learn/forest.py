@@ -57,6 +57,8 @@ class Forest(Bagged, Ensemble):
             answers = np.concatenate([tree.node_outputs for tree in self.trees()])
             if as_votes:
                 answers = decide(dataset, answers) + dataset.class_starts[:-1]
+            # With gaps between rows, like the leaves' own answers, so that one compiled form serves both.
+            answers = np.pad(answers, [(0, 0), (0, 1)])[:, :-1]
         return Ballot(answers, np.ones(self.n_members), as_votes, np.zeros(dataset.class_starts[-1]))
 
 

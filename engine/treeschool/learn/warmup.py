@@ -21,11 +21,7 @@ def warm_up() -> None:
 
     frame = pd.DataFrame({"x": [0, 1, 2, 3], "y": [0, 0, 1, 1]})
     dataset = encode(frame[["x"]], frame[["y"]], "classes")
-    X = dataset.matrix()
-    for voting in ("hard", "soft"):  # their answers lie differently in memory
-        forest = fit_forest(
-            dataset, ForestSettings(n_estimators=2, bootstrap=voting == "hard", voting=voting)
-        )
-        list(forest.falls(X, X, np.zeros((len(X), 1), int), lambda _, outputs: outputs))
-        forest.tree(0).column_order(0)
+    forest, X = fit_forest(dataset, ForestSettings(n_estimators=2)), dataset.matrix()
+    list(forest.falls(X, X, np.zeros((len(X), 1), int), lambda _, outputs: outputs))
+    forest.tree(0).column_order(0)
     _ready.set()

@@ -63,7 +63,7 @@ def _write_bits(route: Array, split: Split, unseen_code: int, scratch: Scratch) 
     for word in range(n_words):
         route[word] = -rest
     for category in scratch.categories[: split.n_categories]:
-        route[category >> 5] ^= (scratch.branch_of[category] ^ rest) << (category & 31)
+        route[category >> 5] ^= np.int32((scratch.branch_of[category] ^ rest) << (category & 31))
     return n_words
 
 

@@ -9,7 +9,7 @@ from treeschool.learn.kernels.records import Array
 @inlined
 def scramble(seed: int, position: int) -> int:
     """Number `position` of the SplitMix64 sequence that starts at `seed`, cut to 63 bits."""
-    bits = np.uint64(seed) + np.uint64(position + 1) * np.uint64(0x9E3779B97F4A7C15)
+    bits = np.uint64(seed) + np.uint64(np.int64(position + 1)) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return int(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(1)))

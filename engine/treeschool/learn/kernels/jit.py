@@ -43,9 +43,17 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(**_HELPER_FLAGS)(function))
+    return cast(Function, _compiled_once(numba.njit(**_HELPER_FLAGS)(function)))
 
 
 def inlined(function: Function) -> Function:
     """A helper that is called so often that the call itself would show."""
-    return cast(Function, numba.njit(**_HELPER_FLAGS, forceinline=True)(function))
+    return cast(Function, _compiled_once(numba.njit(**_HELPER_FLAGS, forceinline=True)(function)))
+
+
+def _compiled_once(compiled: Any) -> Any:
+    """numba would compile a helper anew for each constant that it is given. LLVM folds those anyway."""
+    if not numba.config.DISABLE_JIT:
+        look_up = compiled.get_call_template
+        compiled.get_call_template = lambda args, named: look_up([*map(numba.types.unliteral, args)], named)
+    return compiled

@@ -38,7 +38,7 @@ PURE, NO_SPLIT, MAX_DEPTH, TOO_FEW_ROWS, SMALL_GAIN, PRUNED = range(6)
 ITEM = np.dtype([("slot", "u4"), ("draws", "u4"), ("weight", "f8"), ("amount", "f8")], align=True)
 
 # A key is `code << 32 | item`, so sorting keys puts items in the order of one column.
-CODE_SHIFT = 32
+CODE_SHIFT: Any = np.int64(32)  # so that a 32-bit code widens when shifted, also with the compiler off
 ITEM_MASK = (1 << CODE_SHIFT) - 1
 
 

@@ -6,6 +6,8 @@ borders is known from their sums, and inside one, s cannot rise by more than its
 fall by more than its negative ones. A stretch that cannot match the best border need not be opened.
 """
 
+import numpy as np
+
 from treeschool.learn.kernels.items import add_item, clear, is_allowed
 from treeschool.learn.kernels.jit import at, helper, inlined
 from treeschool.learn.kernels.records import CODE_SHIFT, Array, Scratch, Summary
@@ -30,7 +32,7 @@ def shortlist(
     for place in range(len(stretches)):
         swings[place] = 0.0
     for place in range(node.n_items):
-        where = at((codes[place] - origin) >> shift)
+        where = at((np.int64(codes[place]) - origin) >> shift)
         swings[where] += abs(items[place]["amount"])
         add_item(stretches[where], items[place], node)
 
@@ -54,7 +56,7 @@ def shortlist(
             n_keys += 1
     for place in range(node.n_items):
         keys[at(n_keys)] = (codes[place] << CODE_SHIFT) | place
-        n_keys += is_open[at((codes[place] - origin) >> shift)]
+        n_keys += is_open[at((np.int64(codes[place]) - origin) >> shift)]
     return n_keys
 
 

@@ -1,6 +1,6 @@
 """Sort keys without a branch that depends on them: a processor guesses those wrong half the time."""
 
-from numba.cpython.unsafe.numbers import leading_zeros
+import math
 
 from treeschool.learn.kernels.jit import at, helper, inlined
 from treeschool.learn.kernels.records import CODE_SHIFT, Array
@@ -54,4 +54,4 @@ def _radix_sort(unsorted: Array, keys: Array, n_keys: int, lowest: int, highest:
 
 @inlined
 def bit_length(number: int) -> int:
-    return int(64 - leading_zeros(number))
+    return math.frexp(number * 1.0)[1]

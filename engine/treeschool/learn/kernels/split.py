@@ -128,7 +128,7 @@ def best_cut(
 
     Returns its gain, the last place on its left (-1 if no cut beats `to_beat`) and the weight there.
     """
-    # One scan, compiled three times: with constant arguments the compiler drops what is not needed.
+    # One scan, inlined three times: with constant arguments the compiler drops what is not needed.
     if criterion < GINI:
         return _scan(keys, to_beat, node, criterion, False, scratch)
     if node.n_slots == 1:

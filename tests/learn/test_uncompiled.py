@@ -1,0 +1,17 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize("command", ["tree play-tennis", "forest penguins --trees 3"])
+def test_the_kernels_give_the_same_result_as_plain_python(command):
+    arguments = [sys.executable, "-m", "treeschool.cli", *command.split()]
+    compiled, plain = (
+        subprocess.run(
+            arguments, env=os.environ | {"NUMBA_DISABLE_JIT": off}, capture_output=True, check=True
+        )
+        for off in "01"
+    )
+    assert plain.stdout == compiled.stdout != b""
