@@ -61,7 +61,7 @@ def main() -> None:
             large = []
             for control in CONTROLS:
                 if control.address == "regression":  # it comes last, as the one chapter that needs a number
-                    predict_first_column(tab)
+                    tab.choose("Predict", "Column 13")  # hours a week
                 large.append(chapter_click(tab, control))
     rows = [
         {
@@ -96,15 +96,6 @@ def chapter_click(tab: Tab, control: Control) -> float:
         tab.lesson.locator(".st-key-course_map").wait_for()
         tab.settle()
     return median_click(tab.page, control.keys, CLICKS)
-
-
-def predict_first_column(tab: Tab) -> None:
-    box = tab.page.locator(".st-key-picker_targets")
-    box.get_by_role("combobox").click()
-    tab.page.keyboard.press("Backspace")
-    tab.settle()
-    tab.page.get_by_role("option").first.click()
-    tab.press("Escape")
 
 
 def median_click(page: Page, keys: tuple[str, ...], clicks: int) -> float:

@@ -52,7 +52,7 @@ def open_a_table() -> None:
         with st.popover("Paste", icon=":material/content_paste:"), st.form("paste", border=False):
             st.text_area("Cells copied from a spreadsheet, with their header", key="pasted", height=200)
             st.form_submit_button("Use these cells", on_click=uploads.attempt, args=(use_pasted,))
-        uploads.target_box(key="own_targets", placeholder="Choose a column")
+        uploads.target_box(key="own_target")
     if message := uploads.trouble():
         st.error(message)
     elif not tables.is_private():

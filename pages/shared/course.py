@@ -14,6 +14,7 @@ class Chapter:
     group: str
     title: str
     question: str
+    several_targets: bool = False
 
     @property
     def file(self) -> Path:
@@ -28,13 +29,19 @@ CHAPTERS = (
     Chapter("classify", "One tree", "Classify", "What does the tree say about a new case?"),
     Chapter("build", "One tree", "Build your own", "Can you beat the greedy choice?"),
     Chapter("thresholds", "One tree", "Thresholds", "Where should a number be cut?"),
-    Chapter("regression", "One tree", "Regression", "How does a tree predict a number?"),
+    Chapter(
+        "regression", "One tree", "Regression", "How does a tree predict a number?", several_targets=True
+    ),
     Chapter("overfitting", "One tree", "Overfitting", "When has a tree learned too much?"),
     Chapter("bootstrap", "Many trees", "Bootstrap", "How can one table become many?"),
     Chapter("bagging", "Many trees", "Bagging", "When does averaging help?"),
-    Chapter("forest", "Many trees", "Random forest", "Why do many random trees beat one?"),
+    Chapter(
+        "forest", "Many trees", "Random forest", "Why do many random trees beat one?", several_targets=True
+    ),
     Chapter("boosting", "Many trees", "Boosting", "Can each tree fix the last one's mistakes?"),
-    Chapter("your-data", "Your turn", "Your data", "What can be learned from your table?"),
+    Chapter(
+        "your-data", "Your turn", "Your data", "What can be learned from your table?", several_targets=True
+    ),
     Chapter("practice", "Your turn", "Practice", "Can you work it out by hand?"),
     Chapter("glossary", "Your turn", "Glossary", "What does that word mean?"),
 )

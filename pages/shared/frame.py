@@ -38,7 +38,7 @@ def chapter(address: str, body: Callable[[Problem], None], *, kernels: bool = Tr
     publish_table()
     _header(this)
     with st.sidebar:
-        table_picker()
+        table_picker(this.several_targets)
     with st.container(key="lesson"):
         try:
             if kernels:

@@ -16,7 +16,7 @@ _OWN = "own"
 _MOST_NOTES = 30
 
 
-def table_picker() -> None:
+def table_picker(several_targets: bool) -> None:
     current, own = tables.selection(), tables.own_selection()
     problem = current.problem
 
@@ -37,7 +37,9 @@ def table_picker() -> None:
         )
     else:
         st.caption(size)
-    uploads.target_box(key="picker_targets")
+    uploads.target_box(key="picker_target")
+    if (several_targets or len(current.targets) > 1) and not uploads.waiting():
+        uploads.more_targets_box(key="picker_more_targets")
     trouble = st.container()
     if st.button("See or edit the cells", "picker_edit", icon=":material/edit:", width="stretch"):
         _editor()

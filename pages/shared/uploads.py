@@ -71,17 +71,31 @@ def file_box(label: str, *, key: str, **options: Any) -> None:
     st.file_uploader(label, key=key, on_change=attempt, args=(_uploaded, key), **options)
 
 
-def target_box(*, key: str, **options: Any) -> None:
+def target_box(*, key: str) -> None:
     current, table = tables.selection(), waiting()
-    show_value(key, [] if table else list(current.targets))
-    st.multiselect(
+    show_value(key, None if table else current.targets[0])
+    st.selectbox(
         f"Predict in {escape.markdown(table.name)}" if table else "Predict",
         list((table or current.table).frame.columns),
         key=key,
         on_change=attempt,
         args=(_retarget, key),
+        placeholder="Choose a column",
+    )
+
+
+def more_targets_box(*, key: str) -> None:
+    first, *more = tables.selection().targets
+    show_value(key, more)
+    st.multiselect(
+        "More targets",
+        [name for name in tables.selection().table.frame.columns if name != first],
+        key=key,
+        on_change=attempt,
+        args=(lambda: _predict([first, *st.session_state[key]]),),
+        placeholder="More targets",
+        label_visibility="collapsed",
         select_all=False,
-        **options,
     )
 
 
@@ -125,10 +139,14 @@ def _release_earlier_file(file_id: str) -> None:
 
 
 def _retarget(key: str) -> None:
-    targets: Sequence[str] = st.session_state[key]
+    if (target := st.session_state[key]) is not None:
+        _predict([target])
+
+
+def _predict(targets: Sequence[str]) -> None:
     current = tables.selection()
     if table := waiting():
         tables.set_table(table, targets)
         stop_waiting()
-    elif targets:
+    else:
         tables.set_table(current.table, targets, keep=current.keep, drop=current.drop)

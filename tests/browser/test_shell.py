@@ -73,6 +73,12 @@ def test_the_address_bar_restores_a_presentation_in_another_browser(visit):
     expect(student.press("PageDown").lesson).to_contain_text("Patrons leaves the lowest")
 
 
+def test_the_target_changes_from_classes_to_a_number(visit):
+    tab = visit("regression?table=penguins")
+    expect(tab.lesson).to_contain_text("does not suit this chapter")
+    expect(tab.choose("Predict", "body_mass_g").lesson).to_contain_text("predicts the mean body_mass_g")
+
+
 def test_an_edited_cell_changes_the_lesson_and_leaves_the_link(visit):
     tab = visit("entropy?table=xor").click("See or edit the cells")
     grid = tab.page.get_by_role("dialog").locator("canvas").first.bounding_box()

@@ -25,8 +25,18 @@ def test_the_address_holds_the_table_and_what_differs_from_the_defaults(open_cha
 
 def test_a_link_restores_another_target(open_chapter):
     page = open_chapter("entropy", "penguins")
-    page.multiselect(key="picker_targets").set_value(["island"]).run()
+    page.selectbox(key="picker_target").select("island").run()
     assert "table's island values" in open_chapter("entropy", **page.query_params).words
+
+
+def test_targets_are_added_and_a_new_first_one_replaces_them_all(open_chapter):
+    page = open_chapter("forest", "penguins")
+    page.multiselect(key="picker_more_targets").select("island").run()
+    assert page.query_params["target"] == ["species", "island"]
+    page.multiselect(key="picker_more_targets").select("body_mass_g").run()
+    assert "all classes or all numbers" in page.sidebar.error[0].value
+    page.selectbox(key="picker_target").select("body_mass_g").run()
+    assert (page.query_params["target"], list(page.sidebar.error)) == ("body_mass_g", [])
 
 
 @pytest.mark.parametrize("junk", ["", "-1", "nan", "1e999", "9" * 5000, "../x", "<b>", "3-at-x", "99-at-1"])
@@ -65,7 +75,7 @@ def test_a_file_with_one_class_waits_for_another_target(open_chapter):
     page = upload(open_chapter("entropy"), b"sky,wind,same\nsun,low,x\nrain,high,x\nsun,high,x\n")
     assert "nothing to learn" in page.sidebar.error[0].value
     assert "table's Play values" in page.words
-    page.multiselect(key="picker_targets").set_value(["sky"]).run()
+    page.selectbox(key="picker_target").select("sky").run()
     assert not page.sidebar.error
     assert "table's sky values" in page.words
 

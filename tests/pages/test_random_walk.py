@@ -51,7 +51,7 @@ def test_an_offered_table_ends_the_wait_for_a_files_target(open_chapter):
     assert page.sidebar.error
     page.button(key="use_larger").click().run()
     assert not page.sidebar.error
-    assert page.multiselect(key="picker_targets").value == ["species"]
+    assert page.selectbox(key="picker_target").value == "species"
 
 
 def test_two_visitors_whose_files_differ_only_in_their_cells(open_chapter):
@@ -78,7 +78,7 @@ def change_table(page, dice):
         case 0:
             page.file_uploader(key="picker_upload").set_value(("mine.csv", a_table(dice), "text/csv")).run()
         case 1:
-            use(page.multiselect(key="picker_targets"), dice)
+            use(dice.choice([page.selectbox(key="picker_target"), *page.sidebar.multiselect]), dice)
         case _:
             picker.select(dice.choice(picker.options if LONG_WALKS else QUICK_TABLES)).run()
 

@@ -62,4 +62,4 @@ def test_a_table_whose_last_column_is_no_target_waits_for_one(open_chapter):
     page = paste(open_chapter("your-data"), "Sky,Go,Land\nsun,yes,NZ\nrain,no,NZ\n")
     assert "nothing to learn" in page.words
     assert "“Play”" not in page.words
-    assert "For “Go”" in page.multiselect(key="own_targets").set_value(["Go"]).run().words
+    assert "For “Go”" in page.selectbox(key="own_target").select("Go").run().words

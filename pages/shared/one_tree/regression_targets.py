@@ -24,9 +24,7 @@ def several_targets(problem: Problem) -> None:
     if problem.y.shape[1] == 1:
         with st.container(horizontal=True, vertical_alignment="center"):
             name = strong(problem.name)
-            say(
-                f"{name} has one target, so this is **{_STAND_IN}**. *Predict* in the side bar takes several."
-            )
+            say(f"{name} has one target, so this is **{_STAND_IN}**. The side bar takes *More targets*.")
             offer_table(f"Use {_STAND_IN}", _STAND_IN, "use_several")
         problem = bundled_problem(_STAND_IN)
     whole = grown(problem, TreeSettings(max_depth=_DEEPEST))
