@@ -4,6 +4,7 @@
   const CALM_MS = 250;
   const main = document.querySelector("[data-testid=stMain]");
   const app = document.querySelector("[data-test-script-state]");
+  const footer = main.querySelector(".st-key-footer");
   let pressed = null, painted = null, hasRun = false, framesAwaited = 0;
 
   const afterNextFrame = () => {
@@ -19,7 +20,8 @@
   };
   const observer = new MutationObserver((changes) => {
     if (pressed === null) return;
-    hasRun ||= changes.some((change) => change.attributeName === "data-test-script-state");
+    // The empty page can be so quick that its state never shows; its footer counts the runs.
+    hasRun ||= changes.some((change) => change.attributeName || footer.contains(change.target));
     afterNextFrame();
   });
   const shadows = [...main.querySelectorAll("*")].flatMap((element) => element.shadowRoot ?? []);
