@@ -1,6 +1,5 @@
 """ID3 grows a tree, one stage at a time."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from pages.shared import settings
@@ -8,13 +7,13 @@ from pages.shared.cache import cached
 from pages.shared.downloads import solution_download, tree_downloads
 from pages.shared.frame import chapter, require
 from pages.shared.one_tree.id3_words import mistakes, narration, pseudocode_html, stage_name
-from pages.shared.show import ask, chart, say
+from pages.shared.show import ask, say
 from pages.shared.stepper import stepper
 from pages.shared.tree_viewer import tree_viewer
 from pages.shared.trees import grown
 from treeschool.data.problem import Problem
 from treeschool.draw.balls import balls_html, key_html, rows_per_ball
-from treeschool.draw.one_tree.gain_charts import candidate_bars
+from treeschool.draw.one_tree.gain_charts import candidates_html
 from treeschool.draw.one_tree.grids import entropy_latex, rows_html
 from treeschool.draw.tree_outline import tree_outline
 from treeschool.explain.one_tree.growing import Act, Stage, growth_stages
@@ -35,12 +34,6 @@ def stages_of(problem: Problem) -> tuple[tuple[Stage, ...], list[str]]:
 @cached
 def step_of(problem: Problem, node: int) -> Step:
     return step_at(grown(problem), node)
-
-
-@cached
-def bars_of(problem: Problem, node: int) -> go.Figure:
-    step = step_of(problem, node)
-    return candidate_bars(step, step.node.column, most=5, height=190, scale=step.node.impurity)
 
 
 def show(problem: Problem) -> None:
@@ -92,7 +85,7 @@ def show(problem: Problem) -> None:
 
 def evidence(problem: Problem, step: Step, act: Act) -> None:
     if step.winner and act != "look":
-        chart(bars_of(problem, step.node.id), key="candidates")
+        st.html(candidates_html(step, most=5))
     else:
         counts, unit = step.node.mix[0], rows_per_ball(step.node.rows, 36)
         st.html(balls_html(counts, problem.dataset.targets[0].labels, unit) + key_html((), unit))

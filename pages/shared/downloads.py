@@ -1,6 +1,7 @@
 """Buttons that offer a tree, or its worked solution, as files. Each is made only when it is asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import streamlit as st
@@ -28,7 +29,9 @@ def tree_downloads(view: TreeView, *, key: str) -> None:
         "Text": ("tree.txt", partial(tree_text, view)),
         "Rules": ("rules.txt", partial(rules_text, view)),
     }
-    with st.popover("Download the tree", icon=":material/download:", key=key):
+    with _menu("Download the tree", ":material/download:", key) as is_open:
+        if not is_open:
+            return
         for label, (name, make) in files.items():
             st.download_button(label, make, name, key=f"{key}_{name}", on_click="ignore", type="tertiary")
         if view.n_leaves > FILE_LEAVES:
@@ -37,11 +40,13 @@ def tree_downloads(view: TreeView, *, key: str) -> None:
 
 def solution_download(view: TreeView, table_name: str, *, key: str = "solution") -> None:
     """A table that is too large is told so."""
-    with st.popover("Worked solution", icon=":material/edit_note:", key=key):
+    with _menu("Worked solution", ":material/edit_note:", key) as is_open:
         try:
             check_solvable(view.dataset)
         except TreeschoolError as error:
             st.markdown(escape.markdown(error))
+            return
+        if not is_open:
             return
         for name, kind in FORMATS.items():
             make, file = partial(_written, view, table_name, kind), f"solution{kind.suffix}"
@@ -49,6 +54,13 @@ def solution_download(view: TreeView, table_name: str, *, key: str = "solution")
                 kind.title, make, file, key=f"{key}_{name}", on_click="ignore", type="tertiary"
             )
         st.caption("The HTML file prints, and steps with the arrow keys. It needs no server.")
+
+
+@contextmanager
+def _menu(label: str, icon: str, key: str) -> Iterator[bool]:
+    """A popover that says whether it is open, so that its buttons do not slow every step of a lesson."""
+    with (popover := st.popover(label, icon=icon, key=key, on_change="rerun")):
+        yield bool(popover.open)
 
 
 def _written(view: TreeView, table_name: str, kind: Format) -> str:

@@ -7,8 +7,8 @@ import streamlit as st
 
 from pages.shared import link, uploads
 from pages.shared.course import ASSETS, CHAPTERS, Chapter, chapter_at
-from pages.shared.jobs import reserve_status, wait_for_kernels
-from pages.shared.picker import table_picker
+from pages.shared.jobs import is_small, reserve_status, wait_for_kernels
+from pages.shared.picker import picker_state, table_picker
 from pages.shared.tables import DEFAULT_TABLE, bundled_problem, current_problem, is_private, publish_table
 from treeschool.data.encode import Task
 from treeschool.data.problem import Problem
@@ -40,12 +40,8 @@ def chapter(address: str, body: Callable[[Problem], None], *, kernels: bool = Tr
     with st.sidebar:
         table_picker(this.several_targets)
     with st.container(key="lesson"):
-        try:
-            if kernels:
-                wait_for_kernels()
-            _teach(body)
-        except TreeschoolError as error:
-            st.error(escape.markdown(error))
+        # A fragment spares each click the frame, but no click can interrupt it, so its work must be short.
+        (st.fragment(_lesson) if is_small(current_problem()) else _lesson)(body, kernels, picker_state())
     _footer(this)
 
 
@@ -78,6 +74,18 @@ def offer_table(label: str, table: str, key: str, *, primary: bool = False) -> N
         type="primary" if primary else "secondary",
         icon=":material/table:",
     )
+
+
+def _lesson(body: Callable[[Problem], None], kernels: bool, in_side_bar: tuple[object, ...]) -> None:
+    if any(now is not shown for now, shown in zip(picker_state(), in_side_bar, strict=True)):
+        st.rerun()  # the lesson has changed the table, so the frame is out of date too
+    reserve_status()
+    if kernels:
+        wait_for_kernels()
+    try:
+        _teach(body)
+    except TreeschoolError as error:
+        st.error(escape.markdown(error))
 
 
 def _teach(body: Callable[[Problem], None]) -> None:
@@ -113,7 +121,6 @@ def _header(this: Chapter) -> None:
             key="present",
             on_change=lambda: st.session_state.update(presenting=st.session_state["present"]),
         )
-    reserve_status()
 
 
 def _footer(this: Chapter) -> None:

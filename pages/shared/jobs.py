@@ -44,14 +44,17 @@ def reserve_status() -> None:
     _run.status = st.container(key="status").empty()
 
 
+def is_small(*problems: Problem) -> bool:
+    return sum(problem.X.size for problem in problems) <= _SMALL_CELLS
+
+
 @contextmanager
 def turn_for(*problems: Problem) -> Iterator[None]:
     """Wait for a turn to work on large problems. `cached` does this; use it for work that is not cached."""
-    cells = sum(problem.X.size for problem in problems)
-    if cells <= _SMALL_CELLS or _run.has_turn:
+    if is_small(*problems) or _run.has_turn:
         yield
         return
-    queue = _LARGE_JOBS if cells > _LARGE_CELLS else _MEDIUM_JOBS
+    queue = _LARGE_JOBS if sum(problem.X.size for problem in problems) > _LARGE_CELLS else _MEDIUM_JOBS
     while not queue.acquire(timeout=_POLL_SECONDS):
         report("Waiting for another large job on this server to finish.")
     _run.has_turn = True

@@ -50,6 +50,11 @@ def table_picker(several_targets: bool) -> None:
     _notes([*current.table.notes, *problem.notes, *map(problem.why_left_out, problem.excluded)])
 
 
+def picker_state() -> tuple[object, ...]:
+    """The side bar is up to date for as long as these are the same objects."""
+    return tables.selection(), uploads.latest(), uploads.waiting(), st.session_state.get("picker_trouble")
+
+
 def _switch() -> None:
     uploads.stop_waiting()
     name, own = st.session_state["picker_table"], tables.own_selection()

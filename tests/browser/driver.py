@@ -16,7 +16,9 @@ _SETTLED = """() => {
   const busy = !document.querySelector('[data-test-script-state=notRunning] .st-key-footer')
     || document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
     || [...document.querySelectorAll('.stPlotlyChart')]
-      .some((chart) => chart.offsetParent && !chart.querySelector('.main-svg'));
+      .some((chart) => chart.offsetParent && !chart.querySelector('.main-svg'))
+    || [...document.querySelectorAll('[data-testid=stBidiComponentIsolated]')]
+      .some((tree) => !tree.shadowRoot?.querySelector('svg'));
   if (busy || !window.calmSince) window.calmSince = performance.now();
   return performance.now() - window.calmSince > 150;
 }"""

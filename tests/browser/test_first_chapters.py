@@ -41,7 +41,7 @@ def test_the_tree_is_revealed_in_place_and_everything_is_in_view(visit):
     tab.press("ArrowRight").press("PageDown")
     expect(tab.page.get_by_role("treeitem")).to_have_count(4)
     assert root.bounding_box() == before
-    assert all(in_view(tab, tab.page.locator(part)) for part in (".pseudocode", ".rows", ".stPlotlyChart"))
+    assert all(in_view(tab, tab.page.locator(part)) for part in (".pseudocode", ".rows", ".bars"))
     assert tab.accessibility_faults() == []
     tab.press("PageUp")
     expect(tab.page.get_by_role("treeitem")).to_have_count(1)

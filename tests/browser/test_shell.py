@@ -79,6 +79,12 @@ def test_the_target_changes_from_classes_to_a_number(visit):
     expect(tab.choose("Predict", "body_mass_g").lesson).to_contain_text("predicts the mean body_mass_g")
 
 
+def test_a_table_taken_inside_a_lesson_reaches_the_side_bar_and_the_link(visit):
+    tab = visit("bootstrap").click("try penguins")
+    expect(tab.page.get_by_test_id("stSidebar")).to_contain_text("344 rows")
+    assert tab.page.url.endswith("/bootstrap?table=penguins")
+
+
 def test_an_edited_cell_changes_the_lesson_and_leaves_the_link(visit):
     tab = visit("entropy?table=xor").click("See or edit the cells")
     grid = tab.page.get_by_role("dialog").locator("canvas").first.bounding_box()

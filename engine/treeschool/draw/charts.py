@@ -23,7 +23,7 @@ def figure(traces: Sequence[Any], *, x: str, y: str, alt: str, height: int = 320
         "xaxis": _axis(x, standoff=8),
         "yaxis": _axis(y, standoff=14),
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
-        "margin": {"l": 8, "r": 12, "t": 12, "b": 8},
+        "margin": _margins(traces, x, y, layout),
     }
     merged = {name: default | layout.pop(name, {}) for name, default in defaults.items()}
     base = {
@@ -88,13 +88,9 @@ def ranked_bars(
     y: str = "Column",
     alt: str,
     lit: Sequence[int] = (0,),
-    most: float | None = None,
     height: int | None = None,
 ) -> go.Figure:
-    """Labelled bars from the top down, with those at the places `lit` in the accent colour.
-
-    `most` fixes the scale, so that charts shown one after another can be compared.
-    """
+    """Labelled bars from the top down, with those at the places `lit` in the accent colour."""
     bars = go.Bar(
         x=list(scores),
         y=list(range(len(names))),
@@ -105,7 +101,7 @@ def ranked_bars(
         cliponaxis=False,
         hoverinfo="skip",
     )
-    reach = max(most or 0, *scores) or 1
+    reach = max(0, *scores) or 1
     return figure(
         [bars],
         x=x,
@@ -117,6 +113,15 @@ def ranked_bars(
         barcornerradius=3,
         bargap=0.3,
     )
+
+
+def _margins(traces: Sequence[Any], x: str, y: str, layout: dict[str, Any]) -> dict[str, int]:
+    """Plotly widens a margin that is too narrow, but then draws the whole chart again. So guess well."""
+    longest = max(map(len, layout.get("yaxis", {}).get("ticktext", ())), default=4)
+    has_legend = layout.get("showlegend", sum(bool(trace.name) for trace in traces) > 1)
+    has_foot = x and layout.get("xaxis", {}).get("side") != "top"
+    left = 47 + round(6.3 * min(longest, 18))
+    return {"l": left if y else 8, "r": 12, "t": 46 if has_legend else 12, "b": 56 if has_foot else 8}
 
 
 def _axis(title: str, standoff: int) -> dict[str, Any]:

@@ -67,6 +67,6 @@ if (!window.treeschoolKeys) {
 
   // Dialogs and popovers hang outside the app's element, where light-dark() would always choose light.
   const shareTheme = () => (document.body.style.colorScheme = getComputedStyle(app).colorScheme);
-  new MutationObserver(shareTheme).observe(app, { attributes: true });
+  new MutationObserver(shareTheme).observe(app, { attributeFilter: ["class"] });
   shareTheme();
 }

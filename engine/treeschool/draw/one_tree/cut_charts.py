@@ -63,7 +63,7 @@ def cut_chart(dataset: Dataset, points: Points, cuts: Cuts, chosen: int) -> go.F
             "automargin": True,
             "zeroline": False,
         },
-        margin={"l": 60, "t": 26, "r": 24},
+        margin={"t": 26, "r": 24},
         showlegend=False,
         shapes=[
             {"type": "rect", "x0": start, "x1": cut, "y0": 0, "y1": 1, "yref": "y2 domain", "layer": "below"}
@@ -139,7 +139,6 @@ def region_chart(
         height=height,
         xaxis={"range": on_axis(across, bounds[0, 0]), "showgrid": False},
         yaxis={"range": heights(bounds[0, 1]), "showgrid": False} if up else lane_axis(dataset),
-        margin={"l": 56},
         showlegend=up is not None,
         legend=FIXED_LEGEND,
     )

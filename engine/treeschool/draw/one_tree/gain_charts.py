@@ -2,6 +2,7 @@
 
 import plotly.graph_objects as go
 
+from treeschool.draw import escape
 from treeschool.draw.charts import figure, ranked_bars
 from treeschool.draw.formats import fixed, percent, shorten, sum_sign
 from treeschool.draw.palette import ACCENT, MUTED, translucent
@@ -50,25 +51,40 @@ def mix_chart(mix: Mix, curve: MixCurve, place: int, label: str, height: int) ->
     )
 
 
-def candidate_bars(
-    step: Step, lit: str | None, *, most: int, height: int, scale: float | None = None
-) -> go.Figure:
+def candidate_bars(step: Step, lit: str | None, *, most: int, height: int) -> go.Figure:
     """The best columns at a node, with the column `lit` in the accent colour and always among them."""
     shown = list(step.candidates[:most])
     shown[-1:] = [each for each in step.candidates[most:] if each.column == lit] or shown[-1:]
-    best, criterion = shown[0], shown[0].stump.criterion
     return ranked_bars(
         [candidate.column for candidate in shown],
         [candidate.score for candidate in shown],
-        x=SCORE_NAMES[criterion] + (" (bits)" if criterion == "entropy" else ""),
-        y="Column"
-        if len(shown) == len(step.candidates)
-        else f"{len(shown)} of {len(step.candidates)} columns",
-        alt=f"Columns ranked. {best.column} leads with {fixed(best.score)}.",
+        x=_score_title(step),
+        y=_column_title(step, most),
+        alt=f"Columns ranked. {shown[0].column} leads with {fixed(shown[0].score)}.",
         lit=[place for place, candidate in enumerate(shown) if candidate.column == lit],
-        most=scale,
         height=height,
     )
+
+
+def candidates_html(step: Step, most: int) -> str:
+    """The best columns as bars, out of the node's impurity. For steps that must paint at once."""
+    rows = "".join(
+        f"<tr{' class=lit' * (each.column == step.node.column)}><td>{escape.html(shorten(each.column))}</td>"
+        f'<td><span style="--share:{max(each.score, 0) / (step.node.impurity or 1):.3f}"></span>'
+        f"{fixed(each.score)}</td></tr>"
+        for each in step.candidates[:most]
+    )
+    head = f"<tr><th>{_column_title(step, most)}</th><th>{_score_title(step)}</th></tr>"
+    return f'<table class="bars">{head}{rows}</table>'
+
+
+def _score_title(step: Step) -> str:
+    criterion = step.candidates[0].stump.criterion
+    return SCORE_NAMES[criterion] + (" (bits)" if criterion == "entropy" else "")
+
+
+def _column_title(step: Step, most: int) -> str:
+    return "Column" if len(step.candidates) <= most else f"{most} of {len(step.candidates)} columns"
 
 
 def gain_latex(step: Step, candidate: Candidate) -> str:

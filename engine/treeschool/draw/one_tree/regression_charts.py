@@ -73,7 +73,7 @@ def variance_bars(variances: Floats, depth: int) -> go.Figure:
         height=180,
         xaxis={"range": [-0.6, len(variances) - 0.4], "dtick": 1},
         yaxis={"range": [0, reached[0] * 1.25 or 1]},
-        margin={"l": 56},
+        margin={"t": 14},
         barcornerradius=3,
     )
 
