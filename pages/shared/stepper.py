@@ -61,7 +61,7 @@ def stepper(
     with st.container(horizontal=True, vertical_alignment="center", key=f"stepper_{key}"):
         st.button("Back", f"{key}_back", on_click=player.press, args=(-1,), disabled=here.index == 0)
         st.button(
-            f"Next: {escape.markdown(shorten(coming, 40))}",
+            f"Next: {escape.markdown(shorten(coming, 100))}",
             f"{key}_next",
             on_click=player.press,
             args=(1,),

@@ -39,7 +39,10 @@ def test_the_short_cuts_for_large_nodes_miss_no_threshold(seed):
     n_rows, least = [300, 3000, 12_000][seed % 3], [1, 1, 1, 40][seed // 2 % 4]
     plain = random.normal(size=(n_rows, 4))
     sparse = np.where(random.random(n_rows) < 0.8, 0, plain[:, 1] ** 2)
-    X = np.column_stack([plain[:, 0], sparse, (plain[:, 2] * n_rows / 8).round(), plain[:, 3].round(1)])
+    mostly_one = np.where(random.random(n_rows) < 0.9, 1, plain[:, 0].round())
+    X = np.column_stack(
+        [plain[:, 0], sparse, (plain[:, 2] * n_rows / 8).round(), plain[:, 3].round(1), mostly_one]
+    )
     noise = random.standard_t(2, n_rows) + (seed % 5 > 1) * np.sin(3 * X[:, 0])
     y, kind = (noise, ts.DecisionTreeRegressor) if seed % 2 else (noise > 1, ts.DecisionTreeClassifier)
     weights = random.lognormal(0, 2, n_rows) if seed >= 12 else np.ones(n_rows)

@@ -53,8 +53,14 @@ def ranks(numbers: NDArray[np.float64]) -> Coded:
     glance = numbers[:: len(numbers) // _GLANCE + 1]
     if len(numbers) > 8 * _GLANCE and len(np.unique(glance)) < 0.9 * len(glance):
         return sorted_codes(numbers, "")  # with many repeats, hashing beats sorting
-    distinct, places = np.unique(numbers, return_inverse=True)
-    return distinct[~np.isnan(distinct)], places
+    # np.unique does the same, in twice the time on a short column.
+    order, is_new, places = numbers.argsort(), np.empty(len(numbers), bool), np.empty(len(numbers), np.intp)
+    rising = numbers[order]
+    n_known = rising.searchsorted(np.nan)
+    np.not_equal(rising[1:], rising[:-1], out=is_new[1:])
+    is_new[:1], is_new[n_known + 1 :] = True, False
+    places[order] = is_new.astype(np.intp).cumsum() - 1
+    return rising[:n_known][is_new[:n_known]], places
 
 
 def sorted_codes(cells: Cells, name: str) -> Coded:

@@ -1,7 +1,8 @@
 """Turn typed columns into the small integers that the kernels read, and back."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -32,6 +33,8 @@ Flags = NDArray[np.bool_]
 
 MISSING_LABEL = "(missing)"
 _FEW_CELLS = 16
+
+_ROWS_FOR_THREADS = 20_000  # shorter columns are done before a thread is under way
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,7 +194,7 @@ class Dataset:
         )
 
 
-def encode(X: pd.DataFrame, y: pd.DataFrame, task: Task) -> Dataset:
+def encode(X: pd.DataFrame, y: pd.DataFrame, task: Task, n_threads: int = 1) -> Dataset:
     """Encode the columns `X` and the targets `y`, which has no gaps."""
     if len(X) != len(y):
         raise TreeschoolError(f"X has {len(X)} rows but y has {len(y)}.")
@@ -205,16 +208,14 @@ def encode(X: pd.DataFrame, y: pd.DataFrame, task: Task) -> Dataset:
     pool = np.empty(X.size)  # only the part that gets written takes memory
     starts = [0]
     columns = []
-    for place, (name, cells) in enumerate(zip(names, columns_of(X), strict=True)):
-        kind = kind_of(cells)
-        if kind == "category":
-            values, codes[place] = sorted_codes(cells, name)
-            starts.append(starts[-1])
-        else:
-            distinct, codes[place] = ranks((as_microseconds if kind == "date" else as_numbers)(cells, name))
-            values = pool[starts[-1] : starts[-1] + len(distinct)]
-            values[:] = distinct
-            starts.append(starts[-1] + len(distinct))
+    for place, (name, (kind, values, places)) in enumerate(
+        zip(names, _coded(names, X, n_threads), strict=True)
+    ):
+        codes[place] = places
+        starts.append(starts[-1] + (0 if kind == "category" else len(values)))
+        if kind != "category":
+            pool[starts[-2] : starts[-1]] = values
+            values = pool[starts[-2] : starts[-1]]
         columns.append(Column(name, kind, values))
     targets, answers = zip(
         *(_target(str(name), cells, task) for name, cells in zip(y.columns, columns_of(y), strict=True)),
@@ -250,6 +251,21 @@ def kind_of(cells: Cells) -> Kind:
 def as_date(microseconds: float) -> pd.Timestamp:
     """The date that a date column's value or threshold stands for."""
     return pd.Timestamp(int(microseconds), unit="us")
+
+
+def _coded(names: list[str], X: pd.DataFrame, n_threads: int) -> Iterator[tuple[Kind, NDArray[Any], Indices]]:
+    """Each column's kind, its distinct values, and each cell's place among those."""
+
+    def code(name: str, cells: Cells) -> tuple[Kind, NDArray[Any], Indices]:
+        if (kind := kind_of(cells)) == "category":
+            return kind, *sorted_codes(cells, name)
+        return kind, *ranks((as_microseconds if kind == "date" else as_numbers)(cells, name))
+
+    if n_threads == 1 or len(X) < _ROWS_FOR_THREADS:
+        yield from map(code, names, columns_of(X))
+        return
+    with ThreadPoolExecutor(n_threads) as pool:
+        yield from pool.map(code, names, columns_of(X))
 
 
 def _target(name: str, cells: Cells, task: Task) -> tuple[Target, Floats]:

@@ -21,6 +21,7 @@ from treeschool.estimators.inputs import (
     with_class_weight,
 )
 from treeschool.learn.model import Model, by_target, score
+from treeschool.learn.parallel import count_workers
 from treeschool.learn.sample import Sample, checked_weights
 from treeschool.learn.settings import TreeSettings
 
@@ -66,7 +67,8 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
         return TreeSettings(**{name: getattr(self, name) for name in names} | overrides)
 
     def _sample(self, rows: Rows, y: Any, sample_weight: Any) -> Sample:
-        return self._weighted(Sample.of(training_set(rows, y, self._task), sample_weight))
+        dataset = training_set(rows, y, self._task, count_workers(getattr(self, "n_jobs", 1)))
+        return self._weighted(Sample.of(dataset, sample_weight))
 
     def _weighted(self, sample: Sample) -> Sample:
         return with_class_weight(sample, getattr(self, "class_weight", None))

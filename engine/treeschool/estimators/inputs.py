@@ -64,10 +64,10 @@ def as_targets(y: Any) -> pd.DataFrame:
     return pd.DataFrame(array, columns=names, copy=False).infer_objects()
 
 
-def training_set(rows: Rows, y: Any, task: Task) -> Dataset:
+def training_set(rows: Rows, y: Any, task: Task, n_threads: int = 1) -> Dataset:
     if rows.shape[1] == 0:
         raise TreeschoolError(f"X has 0 feature(s) (shape={rows.shape}) while a minimum of 1 is required.")
-    dataset = encode(as_frame(rows), as_targets(y), task)
+    dataset = encode(as_frame(rows), as_targets(y), task, n_threads)
     for target in dataset.targets:
         _check_classes(target)
     if task == "classes" and isinstance(y, np.ndarray) and y.dtype.kind in "US":  # pandas has no such type

@@ -90,7 +90,11 @@ class Grower:
 def _bench_size(dataset: Dataset, rules: Rules) -> int:
     """Copying pays when the table outgrows the cache, and the levels below read most of the copy."""
     n_columns = len(dataset.columns)
-    if dataset.codes.size < 400_000 or rules.max_depth < 10 or n_columns > 12 * rules.max_features:
+    if (
+        (dataset.codes.size < 400_000 and dataset.n_rows < 10_000)
+        or rules.max_depth < 10
+        or n_columns > 12 * rules.max_features
+    ):
         return 0
     return min(dataset.n_rows // 5, 1_200_000 // (n_columns + 5))
 

@@ -2,7 +2,7 @@
 
 from treeschool.learn.kernels.chance import count_draws
 from treeschool.learn.kernels.grow import OUT_OF_ROOM, grow
-from treeschool.learn.kernels.jit import inlined, kernel
+from treeschool.learn.kernels.jit import helper, kernel
 from treeschool.learn.kernels.records import Array, Bags, Rows, Rules, Scratch, Table
 
 
@@ -41,7 +41,7 @@ def grow_batch(
     return len(bags.seeds), gain
 
 
-@inlined
+@helper
 def _draw(rows: Rows, bags: Bags, seed: int) -> None:
     """A bootstrap is only other weights for the same rows."""
     count_draws(seed, bags.n_draws, bags.among, bags.draws)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from treeschool.learn.kernels.jit import inlined
+from treeschool.learn.kernels.jit import helper
 from treeschool.learn.kernels.records import (
     BIT_SET,
     BIT_SET_LIMIT,
@@ -20,13 +20,13 @@ from treeschool.learn.kernels.records import (
 )
 
 
-@inlined
+@helper
 def room_needed(split: Split) -> int:
     """No split takes more of `routes` than this."""
     return 2 + max(2 * split.n_categories, BIT_SET_LIMIT // 32)
 
 
-@inlined
+@helper
 def write_split(
     split: Split, columns: Columns, many_way: bool, scratch: Scratch, routes: Array, n_routes: int
 ) -> tuple[int, float, int]:
@@ -42,7 +42,7 @@ def write_split(
     return kind, float(n_routes), n_routes + _write_list(route, split, many_way, scratch)
 
 
-@inlined
+@helper
 def _threshold(values: Array, missing_code: int, split: Split) -> float:
     """The midpoint of two neighbours, as a person would write it: 0.15, not 0.15000000000000002."""
     if split.first_right == missing_code:
@@ -56,7 +56,7 @@ def _threshold(values: Array, missing_code: int, split: Split) -> float:
     return float(middle if below <= middle < above else below)
 
 
-@inlined
+@helper
 def _write_bits(route: Array, split: Split, unseen_code: int, scratch: Scratch) -> int:
     """Send every category the way of the larger child, then flip those that differ. Returns the length."""
     rest, n_words = int(not split.missing_left), (unseen_code >> 5) + 1
@@ -67,7 +67,7 @@ def _write_bits(route: Array, split: Split, unseen_code: int, scratch: Scratch) 
     return n_words
 
 
-@inlined
+@helper
 def _write_list(route: Array, split: Split, many_way: bool, scratch: Scratch) -> int:
     """List the categories that do not go the way of unseen ones, then their branches. Returns the length."""
     rest = NO_BRANCH if many_way else int(not split.missing_left)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from treeschool.learn.kernels.jit import at, inlined, kernel
+from treeschool.learn.kernels.jit import at, helper, kernel
 from treeschool.learn.kernels.records import Array
 
 
-@inlined
+@helper
 def scramble(seed: int, position: int) -> int:
     """Number `position` of the SplitMix64 sequence that starts at `seed`, cut to 63 bits."""
     bits = np.uint64(seed) + np.uint64(np.int64(position + 1)) * np.uint64(0x9E3779B97F4A7C15)
@@ -15,18 +15,18 @@ def scramble(seed: int, position: int) -> int:
     return int(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(1)))
 
 
-@inlined
+@helper
 def _below(limit: int, seed: int, position: int) -> int:
     return int((scramble(seed, position) >> 10) * 2.0**-53 * limit)
 
 
-@inlined
+@helper
 def child_seed(seed: int, branch: int) -> int:
     """Negative positions keep these apart from the node's own draws."""
     return scramble(seed, -2 - branch)
 
 
-@inlined
+@helper
 def draw_column(offered: Array, turn: int, seed: int) -> int:
     """One step of a shuffle: bring a random undrawn column to place `turn`. Returns where it was."""
     place = turn + _below(len(offered) - turn, seed, turn)

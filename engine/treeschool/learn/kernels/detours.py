@@ -6,7 +6,7 @@ swapped cells at every node, and only the detours that this finds are followed t
 
 import numpy as np
 
-from treeschool.learn.kernels.jit import at, helper, inlined, kernel
+from treeschool.learn.kernels.jit import at, helper, kernel
 from treeschool.learn.kernels.records import KIND_BITS, KIND_MASK, LEAF, Array
 from treeschool.learn.kernels.walk import BLOCK, branch_for
 
@@ -63,7 +63,7 @@ def poll_detours(
                         changes[own, swap, at(first_total + output)] += say * (after - before)
 
 
-@inlined
+@helper
 def _find(
     nodes: Array,
     routes: Array,
@@ -106,7 +106,7 @@ def _follow(nodes: Array, routes: Array, cells: Array, detours: Array, walking: 
         _take_steps(nodes, routes, False, cells, detours, walking)
 
 
-@inlined
+@helper
 def _take_steps(
     nodes: Array, routes: Array, has_sets: bool, cells: Array, detours: Array, walking: Array
 ) -> None:

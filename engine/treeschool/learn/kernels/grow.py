@@ -5,7 +5,7 @@ import math
 from treeschool.learn.kernels.bench import copy_to_bench
 from treeschool.learn.kernels.branching import room_needed, write_split
 from treeschool.learn.kernels.chance import child_seed
-from treeschool.learn.kernels.jit import at, inlined
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.partition import share_rows
 from treeschool.learn.kernels.records import (
     KIND_BITS,
@@ -31,7 +31,7 @@ OUT_OF_ROOM = -1
 _GOES_ON = -1
 
 
-@inlined
+@helper
 def grow(
     table: Table, bench: Table, rules: Rules, seed: int, scratch: Scratch, nodes: Array, routes: Array
 ) -> tuple[int, int, float]:
@@ -84,7 +84,7 @@ def grow(
     return n_nodes, n_routes, root_gain
 
 
-@inlined
+@helper
 def _reason_to_stop(node: Summary, depth: int, rules: Rules, n_targets: int) -> int:
     if node.is_pure:
         return PURE
@@ -95,7 +95,7 @@ def _reason_to_stop(node: Summary, depth: int, rules: Rules, n_targets: int) -> 
     return _GOES_ON
 
 
-@inlined
+@helper
 def _reason_to_refuse(split: Split, node: Summary, least_weighted_gain: float) -> int:
     """Zero gain is no reason: the next question may need this one, as in XOR."""
     if split.column < 0:
@@ -105,7 +105,7 @@ def _reason_to_refuse(split: Split, node: Summary, least_weighted_gain: float) -
     return _GOES_ON
 
 
-@inlined
+@helper
 def _list_members(rows: Rows, members: Array) -> tuple[int, float]:
     """List the rows that were drawn, once for each target. Returns their count and their weight."""
     n_targets, n_members, weight = rows.y.shape[1], 0, 0.0
@@ -119,6 +119,6 @@ def _list_members(rows: Rows, members: Array) -> tuple[int, float]:
     return n_members * n_targets, weight * n_targets
 
 
-@inlined
+@helper
 def _put_off(task: Array, node: int, start: int, end: int, depth: int, seed: int) -> None:
     task[0], task[1], task[2], task[3], task[4] = node, start, end, depth, seed

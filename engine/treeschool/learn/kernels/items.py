@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from treeschool.learn.kernels.jit import inlined
+from treeschool.learn.kernels.jit import helper
 from treeschool.learn.kernels.records import Array, Summary
 
 
-@inlined
+@helper
 def clear(items: Array) -> None:
     for place in range(len(items)):
         item = items[place]
         item["slot"], item["draws"], item["weight"], item["amount"] = 0, 0, 0.0, 0.0
 
 
-@inlined
+@helper
 def add_item(total: Any, item: Any, node: Summary) -> None:
     total["weight"] += item["weight"]
     total["amount"] += item["amount"]
@@ -21,7 +21,7 @@ def add_item(total: Any, item: Any, node: Summary) -> None:
         total["draws"] += item["draws"]
 
 
-@inlined
+@helper
 def is_allowed(draws: int, weight: float, node: Summary) -> bool:
     """Whether a branch of this size, and the rest of the node, are both within the limits on leaves."""
     has_draws = min(draws, node.draws - draws) >= node.min_draws

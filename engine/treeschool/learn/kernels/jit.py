@@ -17,7 +17,7 @@ at = cast(Callable[[Any], int], np.uintp)
 
 _FLAGS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 # Helpers allocate nothing, so they can do without numba's reference counting (`_nrt`).
-_HELPER_FLAGS = {**_FLAGS, "_nrt": False, "no_cpython_wrapper": True}
+_HELPER_FLAGS = {**_FLAGS, "_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
 
 
 def _cache_folder() -> str:
@@ -42,18 +42,10 @@ def kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only kernels call."""
-    return cast(Function, _compiled_once(numba.njit(**_HELPER_FLAGS)(function)))
-
-
-def inlined(function: Function) -> Function:
-    """A helper that is called so often that the call itself would show."""
-    return cast(Function, _compiled_once(numba.njit(**_HELPER_FLAGS, forceinline=True)(function)))
-
-
-def _compiled_once(compiled: Any) -> Any:
-    """numba would compile a helper anew for each constant that it is given. LLVM folds those anyway."""
+    """Compile a function that only kernels call. It is inlined: passing the scratch arrays would be slow."""
+    compiled = numba.njit(**_HELPER_FLAGS)(function)
     if not numba.config.DISABLE_JIT:
+        # numba would compile it anew for each constant that it is given, though LLVM folds those anyway.
         look_up = compiled.get_call_template
         compiled.get_call_template = lambda args, named: look_up([*map(numba.types.unliteral, args)], named)
-    return compiled
+    return cast(Function, compiled)

@@ -3,15 +3,17 @@
 import numpy as np
 
 from treeschool.learn.kernels.items import add_item, clear
-from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.records import CODE_SHIFT, Array, Scratch, Summary
 from treeschool.learn.kernels.shortlist import MIN_ITEMS, shortlist
 from treeschool.learn.kernels.sorting import FEW_KEYS, sort_keys
+from treeschool.learn.kernels.split import LIGHTEST_SHARE
 
 MAX_CELLS = 1 << 15  # a larger histogram would fall out of the processor's cache
+_ITEMS_TO_SKIP = 16
 
 
-@inlined
+@helper
 def order_items(
     column: Array,
     members: Array,
@@ -39,7 +41,7 @@ def order_items(
             lowest, highest = _span(codes, n_items)
 
     if (highest - lowest + 1) * node.n_slots <= most_cells:
-        return _merge_like_items(column, members, lowest, highest, node, scratch.items, scratch.keys)
+        return _merge_like_items(column, members, lowest, highest, node, scratch)
     if n_items >= MIN_ITEMS and node.n_slots == 1 and highest < missing_code and not every_cut:
         n_items = shortlist(codes, lowest, highest, to_beat, node, scratch)
     else:
@@ -57,17 +59,27 @@ def _span(codes: Array, count: int) -> tuple[int, int]:
     return int(np.int64(lowest)), int(np.int64(highest))
 
 
-@inlined
+@helper
 def _merge_like_items(
-    column: Array, members: Array, lowest: int, highest: int, node: Summary, items: Array, keys: Array
+    column: Array, members: Array, lowest: int, highest: int, node: Summary, scratch: Scratch
 ) -> int:
     """A histogram: items with the same code and slot add up to one, and nothing needs sorting."""
-    n_items, n_slots = node.n_items, node.n_slots
+    n_items, n_slots, items, keys = node.n_items, node.n_slots, scratch.items, scratch.keys
     cells = items[n_items : n_items + (highest - lowest + 1) * n_slots]
     clear(cells)
-    for place in range(n_items):
-        item = items[place]
-        add_item(cells[at((column[members[place]] - lowest) * n_slots + item["slot"])], item, node)
+    first, middle, last = (
+        column[members[0]],
+        column[members[at(n_items >> 1)]],
+        column[members[at(n_items - 1)]],
+    )
+    if (n_slots == 1) & (n_items >= _ITEMS_TO_SKIP) & (first == middle) & (first == last):
+        _add_all_but(first, column, members, lowest, node, cells, scratch)
+    else:
+        cell_of = scratch.codes
+        for place in range(n_items):
+            cell_of[place] = (column[members[place]] - lowest) * n_slots + items[place]["slot"]
+        for place in range(n_items):
+            add_item(cells[cell_of[place]], items[place], node)
     n_keys, place = 0, 0
     for code in range(lowest, highest + 1):
         for slot in range(n_slots):
@@ -76,3 +88,21 @@ def _merge_like_items(
             n_keys += cells[at(place)]["weight"] > 0  # the next key overwrites an empty cell's
             place += 1
     return 0 if keys[0] >> CODE_SHIFT == keys[n_keys - 1] >> CODE_SHIFT else n_keys
+
+
+@helper
+def _add_all_but(
+    common: int, column: Array, members: Array, lowest: int, node: Summary, cells: Array, scratch: Scratch
+) -> None:
+    """Where one code seems to fill most of a column, add up the others. Its own cell gets what is left."""
+    others, n_others = scratch.codes, 0
+    for place in range(node.n_items):
+        others[at(n_others)] = place
+        n_others += column[members[place]] != common
+    draws, weight, amount = node.draws, node.weight, scratch.totals[0]
+    for turn in range(n_others):
+        item = scratch.items[others[turn]]
+        add_item(cells[at(column[members[others[turn]]] - lowest)], item, node)
+        draws, weight, amount = draws - item["draws"], weight - item["weight"], amount - item["amount"]
+    cell = cells[at(common - lowest)]
+    cell["draws"], cell["weight"], cell["amount"] = draws, max(weight, LIGHTEST_SHARE * node.weight), amount

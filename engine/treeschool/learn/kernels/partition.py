@@ -1,6 +1,8 @@
 """Share a node's rows among its children. Rows keep their order, so columns are read front to back."""
 
-from treeschool.learn.kernels.jit import at, helper, inlined
+import numpy as np
+
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.records import (
     Array,
     Columns,
@@ -9,7 +11,7 @@ from treeschool.learn.kernels.records import (
 )
 
 
-@inlined
+@helper
 def share_rows(members: Array, split: Split, columns: Columns, many_way: bool, scratch: Scratch) -> int:
     """Sort `members` by branch. Returns how many branches, whose ends are in `scratch.group_starts`."""
     codes, ends = columns.codes[split.column], scratch.group_starts
@@ -23,18 +25,21 @@ def share_rows(members: Array, split: Split, columns: Columns, many_way: bool, s
     return 2
 
 
-@inlined
+@helper
 def _share_between_two(
     members: Array, codes: Array, missing_code: int, split: Split, scratch: Scratch
 ) -> int:
     """Move the left child's rows to the front. Returns how many they are."""
     moved_left = missing_code if split.missing_left else -1
-    n_left = n_right = 0
-    for row in members:
+    sides, n_left, n_right = scratch.codes, 0, 0
+    for place in range(len(members)):
+        code = codes[members[place]]
         if split.n_categories:
-            goes_left = scratch.branch_of[codes[row]] == 0
+            sides[place] = scratch.branch_of[code] == 0
         else:
-            goes_left = (codes[row] <= split.last_left) | (codes[row] == moved_left)
+            sides[place] = (code <= split.last_left) | (code == moved_left)
+    for place in range(len(members)):
+        row, goes_left = members[place], int(np.int64(sides[place]))
         # Write to both sides and advance one: the processor has no branch to guess wrong.
         members[at(n_left)] = scratch.spare_members[at(n_right)] = row
         n_left += goes_left

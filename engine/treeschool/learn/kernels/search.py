@@ -3,7 +3,7 @@
 import math
 
 from treeschool.learn.kernels.chance import draw_column
-from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.ordering import order_items
 from treeschool.learn.kernels.records import (
     CODE_SHIFT,
@@ -25,7 +25,7 @@ MAX_ORDERINGS = 8  # with more classes than this, categories are ordered by the 
 _MEAN_STEPS = (1 << 30) - 1  # means become whole numbers, so that they sort as codes do
 
 
-@inlined
+@helper
 def best_split(
     members: Array, node: Summary, seed: int, columns: Columns, rules: Rules, scratch: Scratch
 ) -> Split:
@@ -60,7 +60,7 @@ def best_split(
     return best
 
 
-@inlined
+@helper
 def _try_thresholds(
     keys: Array, column: int, missing_code: int, best: Split, node: Summary, criterion: int, scratch: Scratch
 ) -> Split:
@@ -88,7 +88,7 @@ def _try_thresholds(
     return best
 
 
-@inlined
+@helper
 def _try_branches(
     keys: Array, column: int, best: Split, node: Summary, criterion: int, scratch: Scratch
 ) -> Split:
@@ -141,7 +141,7 @@ def _try_sets(
     return best
 
 
-@inlined
+@helper
 def _find_groups(keys: Array, starts: Array) -> int:
     """Mark where each code begins among sorted keys, and where the last ends. Returns how many codes."""
     starts[0], n_groups = 0, 1
@@ -152,7 +152,7 @@ def _find_groups(keys: Array, starts: Array) -> int:
     return n_groups
 
 
-@inlined
+@helper
 def _is_common(slot: int, node: Summary, scratch: Scratch) -> bool:
     commoner = 0
     if node.n_slots > MAX_ORDERINGS:
@@ -162,7 +162,7 @@ def _is_common(slot: int, node: Summary, scratch: Scratch) -> bool:
     return commoner < MAX_ORDERINGS
 
 
-@inlined
+@helper
 def _line_up(keys: Array, n_groups: int, slot: int, scratch: Scratch) -> bool:
     """Sort `scratch.group_keys` by each category's mean in one slot, unless all means are equal.
 

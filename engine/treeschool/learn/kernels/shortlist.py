@@ -9,7 +9,7 @@ fall by more than its negative ones. A stretch that cannot match the best border
 import numpy as np
 
 from treeschool.learn.kernels.items import add_item, clear, is_allowed
-from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.records import CODE_SHIFT, Array, Scratch, Summary
 from treeschool.learn.kernels.sorting import N_BUCKETS, bit_length
 
@@ -60,7 +60,7 @@ def shortlist(
     return n_keys
 
 
-@inlined
+@helper
 def _bar(stretches: Array, to_beat: float, node: Summary) -> float:
     """A value of s² / (w · (W − w)) that any cut which could win or tie must reach."""
     per_gain = 1 / (node.per_unit * node.weight)

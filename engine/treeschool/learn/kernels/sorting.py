@@ -2,7 +2,7 @@
 
 import math
 
-from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.records import CODE_SHIFT, Array
 
 FEW_KEYS = 32
@@ -10,7 +10,7 @@ MAX_DIGIT_BITS = 11
 N_BUCKETS = 1 << MAX_DIGIT_BITS
 
 
-@inlined
+@helper
 def sort_keys(unsorted: Array, keys: Array, n_keys: int, lowest: int, highest: int, buckets: Array) -> None:
     """Sort from `unsorted`, which is used up, into `keys`. Their codes lie in `lowest..highest`."""
     if n_keys > FEW_KEYS:
@@ -20,7 +20,9 @@ def sort_keys(unsorted: Array, keys: Array, n_keys: int, lowest: int, highest: i
         smaller = 0
         for other in range(n_keys):
             smaller += unsorted[other] < unsorted[place]
-        keys[at(smaller)] = unsorted[place]
+        buckets[place] = smaller
+    for place in range(n_keys):  # a loop of its own, or each count would wait for the last key to land
+        keys[buckets[place]] = unsorted[place]
 
 
 @helper
@@ -52,6 +54,6 @@ def _radix_sort(unsorted: Array, keys: Array, n_keys: int, lowest: int, highest:
             keys[place] = unsorted[place]
 
 
-@inlined
+@helper
 def bit_length(number: int) -> int:
     return math.frexp(number * 1.0)[1]

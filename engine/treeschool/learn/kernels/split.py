@@ -13,14 +13,14 @@ cut changes a single term of the Σ, so each further cut costs a few operations.
 import math
 
 from treeschool.learn.kernels.items import is_allowed
-from treeschool.learn.kernels.jit import at, helper, inlined
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.records import CODE_SHIFT, GAIN_RATIO, GINI, ITEM_MASK, Array, Scratch, Summary
 
 # A side's weight comes from a subtraction; below this share of the node it may be rounding error.
-_LIGHTEST_SHARE = 1e-9
+LIGHTEST_SHARE = 1e-9
 
 
-@inlined
+@helper
 def term(total: float, criterion: int, n_log_n: Array) -> float:
     """What one slot adds to the Σ."""
     if criterion >= GINI:
@@ -30,7 +30,7 @@ def term(total: float, criterion: int, n_log_n: Array) -> float:
     return total * math.log2(total) if total > 0 else 0.0
 
 
-@inlined
+@helper
 def purity(terms: float, weight: float, criterion: int, n_log_n: Array) -> float:
     """A group's purity, from its Σ and its weight."""
     if criterion >= GINI:
@@ -38,13 +38,13 @@ def purity(terms: float, weight: float, criterion: int, n_log_n: Array) -> float
     return terms - term(weight, criterion, n_log_n)
 
 
-@inlined
+@helper
 def _gain(purities: float, size_terms: float, node: Summary, criterion: int, n_log_n: Array) -> float:
     """The gain of branches with these purities. `size_terms` is Σ n·log₂ n over their weights."""
     gain = (purities - node.purity) * node.per_unit
     if criterion == GAIN_RATIO:
         split_information = (term(node.weight, criterion, n_log_n) - size_terms) / node.weight
-        return gain / max(split_information, _LIGHTEST_SHARE)
+        return gain / max(split_information, LIGHTEST_SHARE)
     return gain
 
 
@@ -76,7 +76,7 @@ def score_branches(keys: Array, node: Summary, criterion: int, scratch: Scratch)
     return _gain(purities, size_terms, node, criterion, n_log_n)
 
 
-@inlined
+@helper
 def _scan(
     keys: Array, to_beat: float, node: Summary, criterion: int, one_slot: bool, scratch: Scratch
 ) -> tuple[float, int, float]:
@@ -86,7 +86,7 @@ def _scan(
         left[slot] = 0.0
     left_terms, right_terms = 0.0, node.terms
     left_draws, left_weight, left_sum, only_total = 0, 0.0, 0.0, totals[0]
-    lightest = _LIGHTEST_SHARE * node.weight
+    lightest = LIGHTEST_SHARE * node.weight
     best_gain, best_place, best_weight = -math.inf, -1, 0.0
     for place in range(len(keys) - 1):
         item = items[keys[place] & ITEM_MASK]

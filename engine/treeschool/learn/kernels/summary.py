@@ -2,12 +2,12 @@
 
 import math
 
-from treeschool.learn.kernels.jit import at, inlined
+from treeschool.learn.kernels.jit import at, helper
 from treeschool.learn.kernels.records import GINI, SQUARED_ERROR, TIE, Array, Rows, Rules, Scratch, Summary
 from treeschool.learn.kernels.split import purity, term
 
 
-@inlined
+@helper
 def summarise(members: Array, rows: Rows, rules: Rules, root_weight: float, scratch: Scratch) -> Summary:
     """Fill `scratch.items` and `scratch.totals` for the node that holds `members`."""
     n_items, n_targets, criterion = len(members), rows.y.shape[1], rules.criterion
@@ -52,7 +52,7 @@ def summarise(members: Array, rows: Rows, rules: Rules, root_weight: float, scra
     )
 
 
-@inlined
+@helper
 def _count_classes(members: Array, rows: Rows, scratch: Scratch) -> tuple[int, float, float, int]:
     """Give a slot to each class that is present.
 
@@ -94,7 +94,7 @@ def _count_classes(members: Array, rows: Rows, scratch: Scratch) -> tuple[int, f
     return draws, weight, float(majority), n_slots
 
 
-@inlined
+@helper
 def _sum_numbers(members: Array, rows: Rows, scratch: Scratch) -> tuple[int, float, float, bool, float]:
     """Measure each value from the node's mean, so that large values lose no precision.
 

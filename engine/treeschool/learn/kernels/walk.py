@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.learn.kernels.jit import at, helper, inlined, kernel
+from treeschool.learn.kernels.jit import at, helper, kernel
 from treeschool.learn.kernels.records import (
     BIT_SET,
     CUT_MISSING_RIGHT,
@@ -18,7 +18,7 @@ from treeschool.learn.kernels.records import (
 BLOCK = 256  # rows that walk together
 
 
-@inlined
+@helper
 def _look_up(routes: Array, start: int, category: int) -> int:
     """Binary search for a category's branch."""
     count, place = routes[at(start)], start + 2
@@ -30,7 +30,7 @@ def _look_up(routes: Array, start: int, category: int) -> int:
     return int(routes[at(place + count)] if routes[at(place)] == category else routes[at(start + 1)])
 
 
-@inlined
+@helper
 def _bit(routes: Array, start: float, category: float, is_set: bool) -> int:
     """A category's bit, or 0 if the node is no bit set. That costs less than guessing whether it is."""
     code = np.int64(category)
@@ -38,7 +38,7 @@ def _bit(routes: Array, start: float, category: float, is_set: bool) -> int:
     return int((routes[min(word, at(len(routes) - 1))] >> (code & 31)) & is_set)
 
 
-@inlined
+@helper
 def branch_for(node: Any, routes: Array, has_sets: bool, cell: float) -> tuple[int, bool]:
     """The branch that a cell takes, and whether it has one. Without `has_sets`, only cuts and leaves work."""
     value, kind = node["value"], node["test"] & KIND_MASK
@@ -51,7 +51,7 @@ def branch_for(node: Any, routes: Array, has_sets: bool, cell: float) -> tuple[i
     return branch, kind != LEAF
 
 
-@inlined
+@helper
 def _walk(
     nodes: Array, routes: Array, has_sets: bool, X: Array, rows: Array, places: Array, reached: Array
 ) -> None:
