@@ -28,11 +28,11 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """The same text in UTF-8 with no byte-order mark, and a note if it was in another encoding."""
     guessed = encoding is None
     encoding = encoding or chardet.detect(
-        content, max_bytes=len(content), prefer_superset=True, compat_names=False
+        content, max_bytes=len(content), prefer_superset=False, compat_names=False
     )["encoding"]  # fmt: skip
     if encoding is None:
         raise TreeschoolError("The file is not a table: it is neither text, Excel nor Parquet.")
-    if guessed and (encoding in ("utf-8", "utf-8-sig") or (encoding == "cp1252" and content.isascii())):
+    if guessed and encoding in ("ascii", "utf-8", "utf-8-sig"):
         return content.removeprefix(b"\xef\xbb\xbf"), []
     try:
         text = content.decode(encoding).removeprefix("\ufeff").encode()
@@ -58,7 +58,7 @@ def read_delimited(text: bytes, separator: str | None) -> Grid:
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
         raise TreeschoolError(f"The separator must be one plain character or “tab”, not {quoted(separator)}.")
 
-    line_count = (text.count(b"\n") or text.count(b"\r")) + (not text.endswith((b"\n", b"\r")))
+    line_count = (_count_newlines(text) or text.count(b"\r")) + (not text.endswith((b"\n", b"\r")))
     width = max((len(cells) for _, cells in islice(_records(text, separator), 3)), default=0)
     check_shape(line_count - HEAD_ROWS, width)
     # Arrow does not see a quotation mark that follows a space.
@@ -67,6 +67,12 @@ def read_delimited(text: bytes, separator: str | None) -> Grid:
     grid.notes += notes
     grid.semicolons = separator == ";"
     return grid
+
+
+def _count_newlines(text: bytes) -> int:
+    """Several times as fast as `bytes.count`."""
+    parts = np.array_split(np.frombuffer(text, np.uint8), len(text) // 2**18 + 1)
+    return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
 
 
 def _guess_separator(head: str) -> str:
