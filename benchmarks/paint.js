@@ -4,7 +4,6 @@
   const CALM_MS = 250;
   const main = document.querySelector("[data-testid=stMain]");
   const app = document.querySelector("[data-test-script-state]");
-  const footer = main.querySelector(".st-key-footer");
   let pressed = null, painted = null, hasRun = false, framesAwaited = 0;
 
   const afterNextFrame = () => {
@@ -20,10 +19,15 @@
   };
   const observer = new MutationObserver((changes) => {
     if (pressed === null) return;
-    // The empty page can be so quick that its state never shows; its footer counts the runs.
-    hasRun ||= changes.some((change) => change.attributeName || footer.contains(change.target));
     afterNextFrame();
   });
+  // A rerun can be so quick that its state never shows, so listen for the server's answer.
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (request) {
+    WebSocket.prototype.send = send;
+    this.addEventListener("message", () => (hasRun = true), { once: true });
+    send.call(this, request);
+  };
   const shadows = [...main.querySelectorAll("*")].flatMap((element) => element.shadowRoot ?? []);
   for (const root of [main, ...shadows]) {
     observer.observe(root, { subtree: true, childList: true, characterData: true });
