@@ -11,7 +11,7 @@ def test_no_kernel_leaves_its_arrays():
         f"{Path(__file__).parent}/{name}" for name in ("bounds_probe.py", "test_properties.py", large_nodes)
     ]
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files],
+        [sys.executable, "-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *files],
         env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
         capture_output=True,
         text=True,
