@@ -80,7 +80,8 @@ def peer_verdict(path: Path, n_rows: int, n_folds: int) -> tuple[float, float]:
     """The same steps on as many rows and folds, less the tidying, the screening and the charts."""
     content, start = path.read_bytes(), time.perf_counter()
     frame = pd.read_csv(io.BytesIO(content), na_values=[" "], header=None if path.stem == "adult" else 0)
-    frame = frame.rename(columns=str).drop(columns="customerID", errors="ignore").sample(n_rows, random_state=0)
+    frame = frame.rename(columns=str).drop(columns="customerID", errors="ignore")
+    frame = frame.sample(n_rows, random_state=0)
     X, y = peer_encoder(frame.iloc[:, :-1])(frame.iloc[:, :-1]), pd.factorize(frame.iloc[:, -1])[0]
     folds = list(StratifiedKFold(n_folds, shuffle=True, random_state=0).split(X, y))
     tree = DecisionTreeClassifier(min_samples_leaf=max(1, len(folds[0][0]) // 500))
