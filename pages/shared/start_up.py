@@ -4,6 +4,7 @@ import functools
 import gc
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 
@@ -11,6 +12,8 @@ from streamlit import net_util
 
 from pages.shared.cache import keep_weighing
 from pages.shared.jobs import compiler
+
+_COLLECTING_PAUSE_SECONDS = 60  # a full collection stops every visitor for a moment
 
 
 @asynccontextmanager
@@ -23,11 +26,13 @@ async def start_up(_app: object) -> AsyncIterator[None]:
         # There all instances share a cached_property's lock, so one large model would hold up all others.
         functools.cached_property.lock = property(lambda _: nullcontext(), lambda *_: None)  # type: ignore
     compiler()
-    threading.Thread(target=_keep_house, name="keep house", daemon=True).start()
+    for chore in (keep_weighing, _keep_collecting):
+        threading.Thread(target=chore, name=chore.__name__, daemon=True).start()
     yield
 
 
-def _keep_house() -> None:
-    compiler().join()
-    gc.freeze()  # a full collection stops every visitor, and most of its time would go on the libraries
-    keep_weighing()
+def _keep_collecting() -> None:
+    """Only a full collection frees a departed visitor's table, and Python seldom makes one by itself."""
+    while True:
+        time.sleep(_COLLECTING_PAUSE_SECONDS)
+        gc.collect()

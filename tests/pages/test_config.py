@@ -1,14 +1,17 @@
 import asyncio
+import gc
 import json
 import subprocess
 import sys
+import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from pages.shared.start_up import start_up
+from pages.shared import start_up
 from treeschool.paths import APP_ROOT
 
 SAFE = {
@@ -40,13 +43,32 @@ def test_streamlit_reads_the_safe_settings_from_any_folder(tmp_path):
     assert "not a valid config option" not in read.stderr
 
 
-def test_a_foreign_page_is_refused_without_asking_any_host(monkeypatch):
+def start_server():
     async def start():
-        async with start_up(None):
+        async with start_up.start_up(None):
             pass
 
-    for lookup in ("get_internal_ip", "get_external_ip"):
-        monkeypatch.setattr(net_util, lookup, lambda: pytest.fail("Streamlit looked up an address"))
     with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's event loop
         pool.submit(asyncio.run, start()).result()
+
+
+def test_a_foreign_page_is_refused_without_asking_any_host(monkeypatch):
+    for lookup in ("get_internal_ip", "get_external_ip"):
+        monkeypatch.setattr(net_util, lookup, lambda: pytest.fail("Streamlit looked up an address"))
+    start_server()
     assert not is_url_from_allowed_origins("http://elsewhere.example")
+
+
+def test_the_first_visitors_table_is_freed_after_they_leave(monkeypatch):
+    class Session:
+        pass
+
+    session, freed = Session(), threading.Event()
+    session.callback = session  # as in Streamlit's state, whose callbacks lead back to it
+    weakref.finalize(session, freed.set)
+    monkeypatch.setattr(start_up, "_COLLECTING_PAUSE_SECONDS", 0.5)
+    start_server()
+    start_up.compiler().join()
+    gc.collect()  # after a long visit, only a full collection looks at the session
+    del session
+    assert freed.wait(20)
