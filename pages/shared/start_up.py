@@ -1,9 +1,7 @@
 """What the server does once, before its first visitor."""
 
-import ctypes
 import functools
 import gc
-import platform
 import sys
 import threading
 import time
@@ -16,7 +14,6 @@ from pages.shared.cache import keep_weighing
 from pages.shared.jobs import compiler
 
 _COLLECTING_PAUSE_SECONDS = 60  # a full collection stops every visitor for a moment
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 @asynccontextmanager
@@ -28,9 +25,6 @@ async def start_up(_app: object) -> AsyncIterator[None]:
     if sys.version_info < (3, 12):
         # There all instances share a cached_property's lock, so one large model would hold up all others.
         functools.cached_property.lock = property(lambda _: nullcontext(), lambda *_: None)  # type: ignore
-    if platform.libc_ver()[0] == "glibc":
-        # Each click runs on a new thread, so in time each of 8 heaps a core would grow to the largest job.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
     compiler()
     for chore in (keep_weighing, _keep_collecting):
         threading.Thread(target=chore, name=chore.__name__, daemon=True).start()

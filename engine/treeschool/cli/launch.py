@@ -17,6 +17,7 @@ from treeschool.paths import APP_ROOT
 _LOOPBACK = "127.0.0.1"
 _EVERYWHERE = ("0.0.0.0", "::")
 _USUAL_PORTS = range(8501, 8601)
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def command(
@@ -32,6 +33,7 @@ def command(
     """See how decision trees and forests learn. With no command, start the app."""
     if context.invoked_subcommand:
         return
+    _share_heaps()
     from streamlit.web.cli import main as streamlit
 
     port = free_port(host, port)
@@ -84,6 +86,18 @@ def free_port(host: str, wanted: int | None) -> int:
                 reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
                 raise TreeschoolError(f"Cannot listen on {host}, port {port}: {reason}.") from error
     raise TreeschoolError(f"Port {port} is in use; choose another with --port.")
+
+
+def _share_heaps() -> None:
+    """glibc gives threads up to 8 heaps a core, and in time each would grow to the size of the largest job.
+
+    The limit must be set before any thread starts.
+    """
+    import ctypes
+    import platform
+
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
 
 
 def _announce(host: str, port: int, open_browser: bool) -> None:
